@@ -1,0 +1,20 @@
+"""Translate Classical Chinese into modern Chinese, offline."""
+
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import GujiError
+from .core.results import Flag, Sentence, Translation
+
+if TYPE_CHECKING:
+    from .translator import Translator
+
+__all__ = ["Flag", "GujiError", "Sentence", "Translation", "Translator"]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that training runs where CTranslate2 is not installed.
+    if name == "Translator":
+        from .translator import Translator
+
+        return Translator
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

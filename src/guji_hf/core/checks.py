@@ -1,0 +1,98 @@
+"""Find what a candidate translation loses or invents."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from .characters import BOOK_TITLE, CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, SEXAGENARY, clauses, han_only
+from .engine import Hypothesis
+from .figures import changes_figure, guesses_day
+from .results import Flag
+from .surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES
+from .vocabulary import TAG_COUNT, Vocabulary
+
+# Within a sentence each protected span has a character of its own, counted up from one of these.
+FIRST_WORD, FIRST_NOTE = 0x100000, 0xF1000
+SPAN = re.compile("[\U000f0000-\U0010ffff]")
+UNUSABLE = frozenset({Flag.LOOP, Flag.EMPTY, Flag.PLACEHOLDER, Flag.QUOTES})
+
+_QUOTE = re.compile(f"[{OPEN_QUOTE}{CLOSE_QUOTE}]")
+_NOTE = re.compile(f"[{chr(FIRST_NOTE)}-{chr(FIRST_WORD - 1)}]")
+_THRICE = re.compile(r"(.{2,12}?)\1\1|(.)\2{3}")
+_TWICE = re.compile(r"(.{2,12}?).?\1|(.)\2")
+_DOUBLED_IN_GOOD_PROSE = "人天年日时处常往渐仅一个种家户世代事早刚偏纷每姐弟哥妹父叔爷看想说问听试深远高白好慢多重大"
+_SMALL_FIGURE = re.compile("([三四五六七八九十])[年月日岁]")
+_SURNAME = re.compile(f"[{PLAIN_SURNAMES}](?=[{HAN}])(?![{NOT_GIVEN_NAMES}])")
+_LEAST_ATTENTION = 0.25  # per character of a clause; a translated one draws about 1
+
+
+class Checker:
+    def __init__(self, vocabulary: Vocabulary, always_copied: str) -> None:
+        """`always_copied`: the characters, mostly of names, that translators do not translate."""
+        self._pieces = vocabulary.ids
+        self._always_copied = frozenset(always_copied)
+
+    def faults(self, masked: str, written: str, hypothesis: Hypothesis, unmask: Mapping[int, str]) -> frozenset[Flag]:
+        """`masked` and `written` have the model's placeholders, which `unmask` turns back."""
+        source, output = masked.translate(unmask), written.translate(unmask)
+        found = {
+            Flag.LOOP: not hypothesis.finished or (_THRICE.search(output) and not _TWICE.search(source)),
+            Flag.EMPTY: not han_only(output),
+            Flag.PLACEHOLDER: sorted(SPAN.findall(masked)) != sorted(SPAN.findall(written))
+            or _NOTE.findall(source) != _NOTE.findall(output),
+            Flag.QUOTES: _QUOTE.findall(source) != _QUOTE.findall(output),
+            Flag.DATE: guesses_day(source, output) or any(term not in source for term in SEXAGENARY.findall(output)),
+            Flag.FIGURE: changes_figure(source, output) or any(n not in output for n in _SMALL_FIGURE.findall(source)),
+            Flag.NAME: self._always_copied.intersection(source).difference(output)
+            or self._adds_surname(source, output),
+            Flag.TITLE: _unclosed_titles(source) != _unclosed_titles(output)
+            or source.count("《") > output.count("《")
+            or any(title not in output for title in BOOK_TITLE.findall(source)),
+            Flag.DROPPED_CLAUSE: _drops_clause(masked, hypothesis),
+            Flag.REPETITION: self._stutters(source, output),
+        }
+        return frozenset(flag for flag, fault in found.items() if fault)
+
+    def to_pin(self, source: str, output: str) -> Iterator[str]:
+        """The parts of the source that the output should have copied. A retry hides them behind placeholders."""
+        yield from (title for title in BOOK_TITLE.findall(source) if title not in output and han_only(title) == title)
+        if guesses_day(source, output):
+            yield from SEXAGENARY.findall(source)
+        figures = sorted(FIGURE.findall(source) + _SMALL_FIGURE.findall(source), key=len, reverse=True)
+        yield from (figure for figure in figures if figure not in output or changes_figure(source, output))
+        yield from (character for character in source if character in self._always_copied and character not in output)
+
+    def _stutters(self, source: str, output: str) -> bool:
+        """Whether something copied from the source comes twice in a row, or a long stretch of it twice anywhere."""
+        for twice in _TWICE.finditer(output):
+            words = twice[1] or twice[2]
+            if source.count(words) == 1 and twice[0] not in self._pieces and words not in _DOUBLED_IN_GOOD_PROSE:
+                return True
+        stretches = (source[start : start + 4] for start in range(len(source) - 3))
+        return any(output.count(stretch) > source.count(stretch) and stretch.isalpha() for stretch in stretches)
+
+    def _adds_surname(self, source: str, output: str) -> bool:
+        return any(
+            surname[0] not in source
+            and output[surname.end()] in source
+            # 主张 and 陈述 are words.
+            and not any(
+                output[start : start + 2] in self._pieces for start in (max(0, surname.start() - 1), surname.start())
+            )
+            for surname in _SURNAME.finditer(output)
+        )
+
+
+def _unclosed_titles(text: str) -> int:
+    return text.count("《") - text.count("》")
+
+
+def _drops_clause(source: str, hypothesis: Hypothesis) -> bool:
+    """Whether the decoder hardly looked at some clause."""
+    received = hypothesis.attention.sum(axis=0)[TAG_COUNT:].tolist()
+    start = 0
+    for clause in clauses(source):
+        length = len(clause.rstrip(PAUSES))
+        if length > 1 and sum(received[start : start + length]) < _LEAST_ATTENTION * length:
+            return True
+        start += len(clause)
+    return False

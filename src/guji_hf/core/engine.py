@@ -1,0 +1,53 @@
+"""What the translation path needs from an engine."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence, Sized
+from dataclasses import dataclass
+from itertools import chain
+from typing import Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .vocabulary import TAG_COUNT
+
+Item = TypeVar("Item", bound=Sized)
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    ids: list[int]  # without the end token
+    log_probability: float  # the mean over its tokens
+    finished: bool  # false if it ran into `longest_output`
+    attention: NDArray[np.float32]  # [len(ids), source tokens], from the head that was trained to align
+
+
+class Engine(Protocol):
+    def decode(self, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
+        """Return `beam` hypotheses for each source, the best first."""
+        ...
+
+
+def longest_output(source: Sequence[int]) -> int:
+    """The tokens, with the end token, that a source may yield. Only a loop gets that far."""
+    return 3 * (len(source) - TAG_COUNT) + 12
+
+
+def by_length(items: Sequence[Item], size: int, work: Callable[[list[Item]], Iterable[Result]]) -> list[Result]:
+    """Do `work` on batches of at most `size` items of one length, and return its results in the items' order.
+
+    Padding would change the rounding, and so let a sentence's neighbours change its translation.
+    Every batch is started before any result is read, so `work` may return a lazy iterable of pending results.
+    """
+    groups = defaultdict(list)
+    for number, item in enumerate(items):
+        groups[len(item)].append(number)
+    batches = [
+        group[start : start + size]
+        for _, group in sorted(groups.items(), reverse=True)
+        for start in range(0, len(group), size)
+    ]
+    started = [work([items[number] for number in batch]) for batch in batches]
+    results = dict(zip(chain.from_iterable(batches), chain.from_iterable(started), strict=True))
+    return [results[number] for number in range(len(items))]

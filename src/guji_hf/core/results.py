@@ -1,0 +1,55 @@
+"""What a translation returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Flag(StrEnum):
+    """A fault that was still there after every retry."""
+
+    DATE = "date"
+    FIGURE = "figure"
+    NAME = "name"
+    TITLE = "title"
+    DROPPED_CLAUSE = "dropped-clause"
+    REPETITION = "repetition"
+    FRAGMENTS = "fragments"  # a clause had to be translated in parts
+    UNTRANSLATED = "untranslated"  # some of the source stands in the translation as it was
+    # A result never carries these: the text is cut up or left untranslated instead.
+    LOOP = "loop"
+    EMPTY = "empty"
+    PLACEHOLDER = "placeholder"
+    QUOTES = "quotes"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    source: str  # exactly text[start:end], with any white space that follows it
+    text: str
+    start: int
+    end: int
+    confidence: float  # from 0 to 1: the geometric mean of the model's token probabilities
+    flags: tuple[Flag, ...]
+
+
+@dataclass(frozen=True)
+class Translation:
+    sentences: Sequence[Sentence]
+
+    @property
+    def text(self) -> str:
+        return "".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def source(self) -> str:
+        return "".join(sentence.source for sentence in self.sentences)
+
+    @property
+    def confidence(self) -> float:
+        """That of the least sure sentence."""
+        return min((sentence.confidence for sentence in self.sentences), default=1.0)
+
+    @property
+    def flags(self) -> tuple[Flag, ...]:
+        return tuple(sorted({flag for sentence in self.sentences for flag in sentence.flags}))

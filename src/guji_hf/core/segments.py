@@ -1,0 +1,60 @@
+"""Cut text into blocks, sentences and halves. The pieces of every cut rejoin to what was cut."""
+
+import re
+from collections.abc import Iterator
+
+from .characters import CLOSE_QUOTE, HAN, OPEN_QUOTE, PAUSES, STOPS
+from .reading import NOTE
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_AFTER_BREAK = re.compile(r"(?<=[\t\v\f\x1c-\x1e\x85\u2028\u2029])")
+_GAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
+_ANY_PAUSE = re.compile(f"[{PAUSES},.;:?!｡]")
+_SENTENCE = re.compile(f"[^{STOPS}]*[{STOPS}][{PAUSES}{CLOSE_QUOTE}》{NOTE}]*|[^{STOPS}]+")
+_CLAUSE_ENDS = [re.compile(f"[{marks}][{PAUSES}{CLOSE_QUOTE}]*") for marks in ("；" + STOPS, "：，", "、")]
+_CHINESE_EDGE = re.compile(f"(?<=[{HAN}])(?=[^{HAN}{PAUSES}》])|(?<=[^{HAN}{PAUSES}《{OPEN_QUOTE}])(?=[{HAN}])")
+
+
+def lines(text: str) -> list[str]:
+    """Each with its line end. Unlike `str.splitlines`, only CR and LF end a line."""
+    return _LINE.findall(text)
+
+
+def blocks(text: str) -> Iterator[str]:
+    """Stretches that no sentence runs across: lines, cells, and the spaced parts of a heading or of bare verse."""
+    for line in lines(text):
+        for cell in filter(None, _AFTER_BREAK.split(line)):
+            ends = [] if _ANY_PAUSE.search(cell) else [gap.end() for gap in _GAP.finditer(cell)]
+            if 3 * len(ends) > len(cell.strip()):  # spaced out character by character
+                ends = []
+            yield from (cell[start:end] for start, end in zip([0, *ends], [*ends, len(cell)], strict=True))
+
+
+def sentences(text: str, longest: int) -> Iterator[str]:
+    """Cut a reading's text after its stops, and at clauses wherever a sentence is longer than `longest`."""
+    pending = _SENTENCE.findall(text)[::-1]
+    while pending:
+        sentence = pending.pop()
+        if len(sentence) <= longest:
+            yield sentence
+        else:
+            middle = clause_break(sentence) or span_break(sentence) or len(sentence) // 2
+            pending += [sentence[middle:], sentence[:middle]]
+
+
+def clause_break(text: str) -> int | None:
+    """The end of a clause near the middle. A weaker pause is taken only if the stronger ones lie far out."""
+    last = len(text.rstrip(PAUSES + CLOSE_QUOTE))
+    choices = [
+        (abs(pause.end() / len(text) - 0.5) + 0.25 * weakness, pause.end())
+        for weakness, pattern in enumerate(_CLAUSE_ENDS)
+        for pause in pattern.finditer(text)
+        if pause.end() < last
+    ]
+    return min(choices)[1] if choices else None
+
+
+def span_break(text: str) -> int | None:
+    """The place nearest the middle where Chinese meets a stand-in or a quotation mark."""
+    places = (edge.start() for edge in _CHINESE_EDGE.finditer(text))
+    return min(places, key=lambda place: abs(2 * place - len(text)), default=None)

@@ -1,0 +1,1 @@
+"""The parallel corpus: sources, splits, cleaning, repair and augmentation."""

@@ -1,0 +1,96 @@
+"""Make clean pairs look like what the translator meets in use: placeholders, other scripts, wrong pauses."""
+
+import random
+import re
+from collections.abc import Container
+from functools import cache
+
+from opencc import OpenCC
+
+from ..core.characters import CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, PLACEHOLDERS, SEXAGENARY, clauses
+
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_INNER_PAUSE = re.compile("[，、；](?=.)")
+
+
+def with_placeholders(
+    source: str, target: str, known: Container[str], extra: bool, rng: random.Random
+) -> tuple[str, str] | None:
+    """Put placeholders for the characters outside the vocabulary and, if `extra`, for some copied spans.
+
+    Return None if an unknown character is not copied one for one, since such a pair teaches losing it.
+    """
+    spans = [character for character in dict.fromkeys(source + target) if character not in known]
+    if not spans and not extra:
+        return source, target
+    if len(spans) > len(PLACEHOLDERS) or any(source.count(span) != 1 or target.count(span) != 1 for span in spans):
+        return None
+    free = rng.sample(PLACEHOLDERS, len(PLACEHOLDERS))
+    for span in spans:
+        placeholder = free.pop()
+        source, target = source.replace(span, placeholder), target.replace(span, placeholder)
+    for placeholder in free[: rng.choice((1, 1, 2, 2, 3, 4, 8)) * extra]:
+        if rng.random() < 0.15:
+            source, target = _around_clause(source, target, "", placeholder, rng)  # a note mark
+        elif span := _copied_span(source, target, rng):
+            # Some stand after a word that stays, as a note mark after a name does.
+            written = span * (rng.random() < 0.2) + placeholder
+            source, target = source.replace(span, written), target.replace(span, written)
+    return source, target
+
+
+def with_quotes(source: str, target: str, rng: random.Random) -> tuple[str, str]:
+    """Quote a clause or a copied term. The corpus has few quotations inside a sentence."""
+    if rng.random() < 0.5:
+        return _around_clause(source, target, OPEN_QUOTE, CLOSE_QUOTE, rng)
+    if span := _copied_span(source, target, rng):
+        quoted = OPEN_QUOTE + span + CLOSE_QUOTE
+        return source.replace(span, quoted), target.replace(span, quoted)
+    return source, target
+
+
+def with_wrong_pause(source: str, rng: random.Random) -> str:
+    """Drop or change one pause, as another edition or a punctuator might."""
+    if pauses := list(_INNER_PAUSE.finditer(source)):
+        pause = rng.choice(pauses)
+        return source[: pause.start()] + rng.choice(("", "", "，", "、")) + source[pause.end() :]
+    return source
+
+
+def in_traditional_script(source: str) -> str:
+    """Normalising does not undo all of this: 干 comes back as 乾, and 征 as 徵."""
+    return str(_to_traditional().convert(source))
+
+
+@cache
+def _to_traditional() -> OpenCC:
+    return OpenCC("s2t")
+
+
+def _copied_span(source: str, target: str, rng: random.Random) -> str | None:
+    """A date, a figure or a few characters that stand once on each side."""
+    spans = SEXAGENARY.findall(source) + FIGURE.findall(source) if rng.random() < 0.3 else []
+    runs = _HAN_RUN.findall(source)
+    for run in rng.choices(runs, k=8) if runs else ():
+        start = rng.randrange(len(run))
+        end = start + 1
+        if run[start] in target and rng.random() < 0.85:  # grow to the whole copied word
+            while start and end - start < 5 and run[start - 1 : end] in target:
+                start -= 1
+            while end < len(run) and end - start < 5 and run[start : end + 1] in target:
+                end += 1
+            if end - start == 1:
+                continue
+        spans.append(run[start:end])
+    return next((span for span in spans if source.count(span) == target.count(span) == 1), None)
+
+
+def _around_clause(source: str, target: str, before: str, after: str, rng: random.Random) -> tuple[str, str]:
+    """Wrap the same clause on each side, if the two sides have as many."""
+    sides = clauses(source), clauses(target)
+    if len(sides[0]) == len(sides[1]):
+        number = rng.randrange(len(sides[0]))
+        for side in sides:
+            words = side[number].rstrip(PAUSES)
+            side[number] = before + words + after + side[number][len(words) :]
+    return "".join(sides[0]), "".join(sides[1])

@@ -1,0 +1,63 @@
+"""Turn the upstream corpora into a `DatasetDict` on disk, and read it back."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from datasets import Dataset, DatasetDict, Features, List, Value
+
+from ..core.errors import explained
+from ..core.storage import atomic_folder, check_replaceable, read_manifest
+from .cleaning import CleaningReport, clean
+from .sources import CCPM_URL, CLASSICAL_MODERN_URL, VERSE_BOOK, Pair, read_ccpm, read_classical_modern
+from .splits import SPLITS, genre_of, split_of
+
+_FEATURES = Features(
+    source=Value("string"),
+    target=Value("string"),
+    book=Value("string"),
+    chapter=Value("string"),
+    line=Value("int32"),
+    genre=Value("string"),
+    supplied_names=List(List(Value("string"))),
+)
+
+
+def prepare(corpus: str | None, verse: str | None, output: Path) -> tuple[DatasetDict, CleaningReport]:
+    """Split by chapter, clean the training split alone, and save. A corpus that is not given is downloaded."""
+    check_replaceable(output, "corpus")
+    prose = read_classical_modern(corpus or CLASSICAL_MODERN_URL)
+    found = read_ccpm(verse or CCPM_URL) + prose
+    chapters: dict[str, list[list[Pair]]] = {split: [] for split in SPLITS}
+    for chapter in filter(None, found):
+        first = chapter[0]
+        chapters["train" if first.book == VERSE_BOOK else split_of(first.book, first.chapter)].append(chapter)
+    held_out = {split: [pair for chapter in chapters[split] for pair in chapter] for split in SPLITS[1:]}
+    train, report = clean(chapters["train"], held_out["validation"] + held_out["test"])
+
+    splits = DatasetDict({split: _dataset(pairs) for split, pairs in {"train": train, **held_out}.items()})
+    with atomic_folder(output, "corpus", repaired=report.repaired, dropped=report.dropped) as draft:
+        splits.save_to_disk(str(draft), num_shards=dict.fromkeys(SPLITS, 1))
+    return splits, report
+
+
+def load_corpus(folder: Path) -> DatasetDict:
+    cure = "Make one with `guji data prepare`."
+    read_manifest(folder, "corpus", cure)
+    with explained(f"Cannot read the corpus in {folder}", cure):
+        return DatasetDict.load_from_disk(str(folder))
+
+
+def corpus_fingerprint(folder: Path) -> str:
+    """A digest of the training pairs, by which a checkpoint knows its data."""
+    digest = sha256()
+    for batch in load_corpus(folder)["train"].select_columns(["source", "target"]).iter(50_000):
+        digest.update("\n".join(batch["source"] + batch["target"]).encode())
+    return digest.hexdigest()
+
+
+def _dataset(pairs: Sequence[Pair]) -> Dataset:
+    columns = {
+        name: [genre_of(pair.book) if name == "genre" else getattr(pair, name) for pair in pairs] for name in _FEATURES
+    }
+    return Dataset.from_dict(columns, features=_FEATURES)

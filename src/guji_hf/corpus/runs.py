@@ -1,0 +1,26 @@
+"""Running text: the sentences of a split in reading order."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from datasets import Dataset
+
+from .sources import VERSE_BOOK
+
+
+def passages(pairs: Dataset) -> Iterator[list[str]]:
+    """Yield each unbroken run of sources. A dropped pair ends a run; each line of verse stands alone."""
+    columns = pairs.select_columns(["book", "chapter", "line", "source"])[:]
+    rows = enumerate(zip(columns["book"], columns["chapter"], columns["line"], columns["source"], strict=True))
+    for (book, *_), group in groupby(rows, key=lambda row: (*row[1][:2], row[1][2] - row[0])):
+        sources = [row[3] for _, row in group]
+        yield from ([source] for source in sources) if book == VERSE_BOOK else [sources]
+
+
+def runs_of(pairs: Dataset, sentences: int) -> list[str]:
+    """Cut the running text into runs of exactly so many lines."""
+    return [
+        "".join(passage[start : start + sentences])
+        for passage in passages(pairs)
+        for start in range(0, len(passage) - sentences + 1, sentences)
+    ]

@@ -1,0 +1,1 @@
+"""The treebank, and the weights of dependency relations."""
