@@ -1,0 +1,49 @@
+"""The `guji` command: one file for each subcommand, each importing its work only when it runs."""
+
+import io
+import logging
+import os
+import sys
+
+import typer
+
+from ..core.errors import GujiError
+from . import data, evaluate, punctuate, train, translate
+
+app = typer.Typer(
+    help="Translate Classical Chinese into modern Chinese, offline.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(translate.translate)
+app.command()(punctuate.punctuate)
+app.command()(evaluate.evaluate)
+app.command()(train.train)
+app.add_typer(data.app, name="data")
+
+
+def main(arguments: list[str] | None = None, command: typer.Typer = app) -> None:
+    # Pipes carry UTF-8 whatever the locale; a Windows console is written to as Unicode anyway.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log = logging.getLogger("guji_hf")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+        os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
+    try:
+        # On Windows, Typer would otherwise expand ?, * and %NAME% in the user's text.
+        sys.exit(command(arguments, standalone_mode=False, windows_expand_args=False))
+    except typer.TyperException as error:
+        message = error.format_message()
+        sys.exit(message if "\n" in message else f"guji: {message} See --help.")  # several lines are the help itself
+    except GujiError as error:
+        sys.exit(f"guji: {error}")
+    except OSError as error:
+        sys.exit(f"guji: {error.filename}: {error.strerror}." if error.filename else f"guji: {error}")

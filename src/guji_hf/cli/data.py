@@ -1,0 +1,27 @@
+"""`guji data`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from ..core.errors import needs_extra
+from .options import CORPUS, Upstream, Verse
+
+app = Typer(help="Work with the training corpus.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def prepare(
+    corpus: Upstream = None,
+    verse: Verse = None,
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")] = CORPUS,
+) -> None:
+    """Split, repair and clean the corpus, and save it as a DatasetDict."""
+    with needs_extra("train"):
+        from ..corpus.prepare import prepare
+
+    splits, report = prepare(corpus, verse, output)
+    for heading, counts in (("repaired", report.repaired), ("dropped", report.dropped), ("pairs", splits.num_rows)):
+        for name, count in counts.items():
+            print(f"{heading}\t{name}\t{count}")

@@ -1,0 +1,35 @@
+"""`guji evaluate`"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from ..core.errors import needs_extra
+from . import options
+
+
+def evaluate(
+    pairs: Annotated[Path | None, Argument(help="Your own pairs (CSV, TSV or JSONL), in place of the corpus.")] = None,
+    corpus: options.Corpus = options.CORPUS,
+    split: Annotated[Literal["test", "validation"], Option(help="The split of the corpus.")] = "test",
+    robustness: Annotated[
+        bool, Option("--robustness", help="Also score traditional and unpunctuated input, and the punctuator.")
+    ] = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
+    no_context: options.NoContext = False,
+    beam: options.Beam = 1,
+    model: options.Model = None,
+    engine: options.Engine = "ct2",
+    device: options.DeviceOption = "auto",
+) -> None:
+    """Score a model for each genre: BLEU, chrF, dates lost and surnames invented."""
+    from ..translator import Translator
+
+    translator = Translator(model, engine=engine, device=device, beam=beam)
+    with needs_extra("train"):
+        from ..evaluation.report import as_table, read_test_set, score
+
+    report = score(translator, read_test_set(pairs, corpus, split), context=not no_context, robustness=robustness)
+    print(json.dumps(report, ensure_ascii=False, indent=1) if as_json else as_table(report))

@@ -1,0 +1,26 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..core.options import Device, EngineName
+
+CORPUS, RUN, TREEBANK = Path("work/corpus"), Path("work/run"), Path("work/kyoto")
+
+Text = Annotated[str | None, Argument(help="The text. Without it, the --input file or standard input.")]
+InputFile = Annotated[Path | None, Option("--input", "-i", help="Read this text file.")]
+OutputFile = Annotated[Path | None, Option("--output", "-o", help="Write to this file, in UTF-8.")]
+Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not detected rightly.")]
+Lines = Annotated[bool, Option("--lines", help="One output line for each input line.")]
+NoContext = Annotated[bool, Option("--no-context", help="Carry no name from one sentence to the next.")]
+Corpus = Annotated[Path, Option(help="A folder made by `guji data prepare`.")]
+Model = Annotated[Path | None, Option(help="A folder made by `guji train translator`. Default: the bundled model.")]
+Engine = Annotated[EngineName, Option(help="CTranslate2 in int8, or the PyTorch reference.")]
+DeviceOption = Annotated[Device, Option("--device", help="Where to translate.")]
+Beam = Annotated[int, Option(help="The width of the search.")]
+Upstream = Annotated[str | None, Option(help="Classical-Modern: a folder, archive or URL. Default: upstream.")]
+Verse = Annotated[str | None, Option(help="CCPM: a folder, archive or URL. Default: upstream.")]
+Treebank = Annotated[Path, Option(help="For the parser: a folder with the Kyoto treebank's CoNLL-U files.")]
+Bert = Annotated[str | None, Option(help="For the translator: a Hub name or folder, in place of the recipe's BERT.")]

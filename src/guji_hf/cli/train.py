@@ -1,0 +1,30 @@
+"""`guji train`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from ..core.errors import needs_extra
+from .options import CORPUS, RUN, TREEBANK, Bert, Corpus, Treebank
+
+
+def train(
+    part: Annotated[
+        Literal["parser", "embeddings", "translator", "punctuator", "names"], Argument(help="What to train.")
+    ],
+    recipe: Annotated[str, Argument(help="A TOML file, or the name of a recipe in the package.")] = "default",
+    corpus: Corpus = CORPUS,
+    run: Annotated[Path, Option(help="The folder for checkpoints, curves and the trained parts.")] = RUN,
+    treebank: Treebank = TREEBANK,
+    parser: Annotated[
+        str | None, Option(help="For the embeddings: a spaCy pipeline. Default: the run's, else the bundled one.")
+    ] = None,
+    bert: Bert = None,
+) -> None:
+    """Train one part. The same command resumes a run that was stopped."""
+    with needs_extra("train"):
+        from ..training.parts import train_part
+        from ..training.recipe import load_recipe
+
+        train_part(part, load_recipe(recipe, bert), corpus=corpus, run=run, treebank=treebank, parser=parser)

@@ -1,0 +1,76 @@
+"""Build CTranslate2 models from stored weights."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import (
+    TransformerDecoderSpec,
+    TransformerEncoderModelSpec,
+    TransformerEncoderSpec,
+    TransformerSpec,
+)
+from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
+
+from ..core.positions import MAX_POSITIONS, sinusoids
+from .weights import Weights
+
+Config = Mapping[str, Any]
+
+
+def convert_translator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:
+    encoder = _stack(TransformerEncoderSpec, "encoder", weights, config)
+    decoder = _stack(TransformerDecoderSpec, "decoder", weights, config, alignment_layer=-1, alignment_heads=1)
+    # The embedding depends on the token alone, so it folds into one table. Quantising overwrites: hence the copies.
+    skipgram, bert, projection, learned = (
+        weights[f"encoder.embedding.{part}"] for part in ("skipgram", "bert", "projection.weight", "learned.weight")
+    )
+    table = np.concatenate([skipgram, bert], axis=1) @ projection.T + learned
+    for user in (encoder.embeddings[0], decoder.embeddings, decoder.projection):
+        user.weight = table.copy()
+    decoder.projection.bias = weights["output_bias"]
+
+    spec = TransformerSpec(encoder, decoder)
+    spec.register_source_vocabulary(list(tokens))
+    spec.register_target_vocabulary(list(tokens))
+    _save(spec, config, folder, precision)
+
+
+def convert_punctuator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:
+    encoder = _stack(TransformerEncoderSpec, "encoder", weights, config)
+    encoder.embeddings[0].weight = weights["embedding.weight"]
+    spec = TransformerEncoderModelSpec(encoder)
+    spec.register_vocabulary(list(tokens))
+    _save(spec, config, folder, precision)
+
+
+def _stack(kind: Any, side: str, weights: Weights, config: Config, **options: int) -> Any:
+    def set_block(spec: Any, name: str, linears: Sequence[Any] = (), *groups: str) -> None:
+        spec.layer_norm.gamma, spec.layer_norm.beta = weights[f"{name}.norm.weight"], weights[f"{name}.norm.bias"]
+        for linear, group in zip(linears, groups, strict=True):
+            linear.weight = np.concatenate([weights[f"{name}.{part}.weight"] for part in group.split()])
+
+    base, whole_head = config["position_base"], 0
+    stack = kind(config[f"{side}_layers"], config["num_attention_heads"], **options)
+    # CTranslate2 adds the sinusoids as long as the first layer has no positions of its own.
+    stack.position_encodings.encodings = sinusoids(0, MAX_POSITIONS, config["hidden_size"], base)
+    for layer in stack.layer[1:]:
+        layer.self_attention = MultiHeadAttentionSpec(self_attention=True, rotary_dim=whole_head, rotary_base=base)
+    set_block(stack, side)
+    for number, layer in enumerate(stack.layer):
+        name, own, ffn = f"{side}.layers.{number}", layer.self_attention, layer.ffn
+        set_block(own, f"{name}.self_attention", own.linear, "query key value", "output")
+        set_block(ffn, f"{name}.feed_forward", [ffn.linear_0, ffn.linear_1], "widen", "output")
+        if side == "decoder":
+            set_block(
+                layer.attention, f"{name}.cross_attention", layer.attention.linear, "query", "key value", "output"
+            )
+    return stack
+
+
+def _save(spec: Any, config: Config, folder: Path, precision: str) -> None:
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+    spec.validate()
+    spec.optimize(precision)
+    spec.save(str(folder))

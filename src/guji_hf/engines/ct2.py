@@ -1,0 +1,96 @@
+"""The fast engine: CTranslate2, in int8."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.engine import Hypothesis, by_length, longest_output
+from ..core.errors import GujiError
+from ..core.vocabulary import END, NEVER_WRITTEN, TAG_COUNT
+from .cache import converted_files
+from .folder import ModelFolder
+from .weights import load_weights
+
+_BATCH_HYPOTHESES = 64
+_BATCH_WINDOWS = 8
+_MOST_WORKERS = 8
+
+
+class Ct2Engine:
+    def __init__(self, folder: ModelFolder, device: str = "cpu", precision: str = "int8") -> None:
+        self._vocabulary = folder.vocabulary
+        self._translator = _load(ctranslate2.Translator, folder, device, precision)
+
+    def decode(self, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
+        return by_length(sources, max(1, _BATCH_HYPOTHESES // beam), lambda batch: self._start(batch, beam))
+
+    def _start(self, sources: list[list[int]], beam: int) -> Iterator[list[Hypothesis]]:
+        tokens = self._vocabulary.tokens
+        pending = self._translator.translate_batch(
+            [[tokens[token] for token in source] for source in sources],
+            asynchronous=True,
+            beam_size=beam,
+            num_hypotheses=beam,
+            max_input_length=0,  # the default cuts silently
+            max_decoding_length=longest_output(sources[0]),
+            min_decoding_length=0,
+            suppress_sequences=[[tokens[token]] for token in NEVER_WRITTEN],
+            return_scores=True,
+            return_attention=True,
+            return_end_token=True,
+        )
+        results = (one.result() for one in pending)
+        return (list(map(self._hypothesis, found.hypotheses, found.scores, found.attention)) for found in results)
+
+    def _hypothesis(self, tokens: list[str], score: float, attention: list[list[float]]) -> Hypothesis:
+        ids = [self._vocabulary.ids[token] for token in tokens if token != END]
+        return Hypothesis(ids, score, len(ids) < len(tokens), np.array(attention, np.float32)[: len(ids)])
+
+
+class Ct2PauseModel:
+    """The punctuator. It is loaded when first needed, since punctuated text never needs it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @cached_property
+    def _parts(self) -> tuple[ModelFolder, Any, dict[str, NDArray[np.float32]]]:
+        folder = ModelFolder.open(self._path, "punctuator")
+        return folder, _load(ctranslate2.Encoder, folder, "cpu", "int8"), load_weights(self._path, "head.")
+
+    def __call__(self, windows: Sequence[str]) -> list[NDArray[np.float32]]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(self._parts[1].num_encoders) as pool:
+            return by_length(windows, _BATCH_WINDOWS, lambda batch: chain.from_iterable(pool.map(self._read, [batch])))
+
+    def _read(self, windows: list[str]) -> NDArray[np.float32]:
+        folder, encoder, head = self._parts
+        states = encoder.forward_batch([folder.vocabulary.encode_source(window, "auto", 0) for window in windows])
+        # einsum, not @: BLAS would start threads of its own beside the workers.
+        scores = np.einsum("btd,ld->btl", np.asarray(states.last_hidden_state), head["head.weight"]) + head["head.bias"]
+        odds = np.exp(scores - scores.max(axis=-1, keepdims=True))[:, TAG_COUNT:-1]
+        return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
+    # "auto" stays on the CPU: a GPU without CUDA's libraries is found here but fails only when it is used.
+    on_gpu = device == "cuda"
+    if on_gpu and not ctranslate2.get_cuda_device_count():
+        raise GujiError("CTranslate2 finds no CUDA device. Use the device cpu.")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # The model goes in from memory, so no path has to survive the system's encoding.
+    return kind(
+        folder.manifest["format"],
+        files=converted_files(folder, precision),
+        device="cuda" if on_gpu else "cpu",
+        inter_threads=1 if on_gpu else min(cores, _MOST_WORKERS),
+        intra_threads=1,
+    )

@@ -1,0 +1,170 @@
+"""The one Accelerate loop that trains every PyTorch part."""
+
+import atexit
+import logging
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import DistributedDataParallelKwargs, send_to_device
+from rich.console import Console
+from rich.progress import Progress
+from torch import nn
+
+from ..core.errors import GujiError, explained
+from ..core.storage import FORMAT_VERSIONS, atomic_file
+from .muon import Muon
+from .recipe import Schedule
+
+log = logging.getLogger(__name__)
+_LOG_EVERY_STEPS = 25
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is particular to one part."""
+
+    name: str
+    model: nn.Module  # takes a batch and returns its loss
+    epoch: Callable[[int], Sequence[Any]]  # the batches of the numbered epoch: always the same, and as many
+    validate: Callable[[], dict[str, float]]
+    settings: dict[str, Any]  # a checkpoint resumes only under the same ones
+    matrices: Sequence[nn.Parameter] = ()  # these are trained by Muon, the rest by AdamW
+
+
+def start_accelerator(precision: str, run: Path) -> Accelerator:
+    on_gpu = torch.cuda.is_available()
+    if precision == "auto":
+        features = torch.cpu.get_capabilities()
+        native = any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+        precision = "bf16" if (torch.cuda.is_bf16_supported(False) if on_gpu else native) else "no"
+    # Without cpu=True, each CPU process would silently train a model of its own.
+    accelerator = Accelerator(
+        cpu=not on_gpu,
+        mixed_precision=precision,
+        log_with="tensorboard",
+        project_dir=run / "logs",
+        kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)],
+    )
+    if accelerator.num_processes != int(os.environ.get("WORLD_SIZE", 1)):
+        raise GujiError("The processes did not join one group. Launch them as docs/training.md shows.")
+    atexit.register(accelerator.state.destroy_process_group)
+    return accelerator
+
+
+def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -> dict[str, float]:
+    """Train `task.model` in place, from the run's checkpoint if it has one. Return the last validation."""
+    model, *optimizers = accelerator.prepare(task.model, *_optimizers(task, schedule, accelerator))
+    checkpoint = run / "checkpoints" / f"{task.name}.pt"
+    done = _resume(checkpoint, task, optimizers)
+    if done >= schedule.steps:
+        model.eval()
+        return task.validate()
+    accelerator.init_trackers(task.name)
+    epoch = lru_cache(maxsize=1)(task.epoch)
+    batches_per_epoch, batches_seen = len(epoch(0)), done * schedule.batches_per_step * accelerator.num_processes
+
+    console = Console(stderr=True)
+    bar = Progress(console=console, disable=not (console.is_terminal and accelerator.is_main_process))
+    started = saved = time.monotonic()
+    losses, scores = [], {}
+    with bar:
+        for step in bar.track(range(done + 1, schedule.steps + 1), schedule.steps, done, description=task.name):
+            model.train()
+            for remaining in reversed(range(schedule.batches_per_step)):
+                # Batch and randomness depend on the position alone, so resuming needs no other state.
+                position = batches_seen + accelerator.process_index
+                batches_seen += accelerator.num_processes
+                torch.manual_seed(position)
+                batch = epoch(position // batches_per_epoch)[position % batches_per_epoch]
+                with accelerator.no_sync(model) if remaining else nullcontext():
+                    loss = model(send_to_device(batch, accelerator.device))
+                    accelerator.backward(loss / schedule.batches_per_step)
+                losses.append(loss.detach())
+            accelerator.clip_grad_norm_(model.parameters(), 1.0)
+            share = rate_share(schedule, step)
+            for optimizer, peak in zip(
+                optimizers, (schedule.learning_rate, schedule.matrix_learning_rate), strict=False
+            ):
+                optimizer.param_groups[0]["lr"] = peak * share
+                optimizer.step()
+                optimizer.zero_grad()
+
+            last = step == schedule.steps
+            if last or step % _LOG_EVERY_STEPS == 0:
+                mean = torch.stack(losses).mean().item()
+                losses.clear()
+                accelerator.log({"loss": mean, "learning_rate": schedule.learning_rate * share}, step)
+                minutes = (time.monotonic() - started) / (step - done) * (schedule.steps - step) / 60
+                if bar.disable and accelerator.is_main_process:
+                    log.info(
+                        "%s: step %d of %d, loss %.3f, %.0f min left", task.name, step, schedule.steps, mean, minutes
+                    )
+            if not accelerator.is_main_process:
+                continue
+            if last or time.monotonic() - saved >= schedule.checkpoint_every_s:
+                _save(checkpoint, task, optimizers, step)
+                saved = time.monotonic()
+            if last or step % schedule.validate_every_steps == 0:
+                model.eval()
+                scores = task.validate()
+                accelerator.log({f"validation/{name}": value for name, value in scores.items()}, step)
+                log.info("%s: step %d, validation %s", task.name, step, scores)
+    while accelerator.trackers:
+        accelerator.trackers.pop().finish()
+    accelerator.wait_for_everyone()
+    return scores
+
+
+def rate_share(schedule: Schedule, step: int) -> float:
+    """The share of the peak learning rate: warm up, stay flat, then fall in a straight line. Steps count from 1."""
+    falling = (schedule.steps - step + 1) / max(1.0, schedule.decay_share * schedule.steps)
+    return min(1.0, step / max(1, schedule.warmup_steps), falling)
+
+
+def _optimizers(task: Task, schedule: Schedule, accelerator: Accelerator) -> list[torch.optim.Optimizer]:
+    by_muon = set(task.matrices)
+    others = [parameter for parameter in task.model.parameters() if parameter not in by_muon]
+    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)]
+    if task.matrices:
+        dtype = torch.bfloat16 if accelerator.mixed_precision == "bf16" else torch.float32
+        optimizers.append(Muon(task.matrices, schedule.matrix_learning_rate, schedule.weight_decay, dtype))
+    return optimizers
+
+
+def _save(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer], step: int) -> None:
+    state = {
+        "version": FORMAT_VERSIONS["checkpoint"],
+        "settings": task.settings,
+        "step": step,
+        "model": task.model.state_dict(),
+        "optimizers": [optimizer.state_dict() for optimizer in optimizers],
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(path) as draft:
+        torch.save(state, draft)
+
+
+def _resume(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer]) -> int:
+    """Load the checkpoint, if there is one, and return the number of steps behind it."""
+    if not path.exists():
+        return 0
+    cure = "Delete it to start afresh, or choose another --run folder."
+    with explained(f"Cannot read the checkpoint {path}", cure):
+        state = torch.load(path, map_location="cpu", weights_only=True)
+        if state["version"] > FORMAT_VERSIONS["checkpoint"]:
+            raise GujiError(f"{path} has checkpoint format {state['version']}, which is too new. Upgrade guji-hf.")
+        if changed := [key for key, value in state["settings"].items() if task.settings.get(key) != value]:
+            raise GujiError(f"{path} was trained with another {changed[0]}. {cure}")
+        task.model.load_state_dict(state["model"])
+        for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
+    log.info("%s: resuming after step %d", task.name, state["step"])
+    return int(state["step"])

@@ -1,0 +1,41 @@
+"""Rebuild everything that the package bundles."""
+
+import shutil
+from pathlib import Path
+
+from ..core.storage import atomic_folder, check_replaceable, read_manifest
+from ..corpus.prepare import prepare
+from ..syntax.treebank import read_chapters
+from .initial_weights import read_bert
+from .parts import train_part
+from .recipe import load_recipe
+
+_BUNDLED_PARTS = ("parser", "names", "translator", "punctuator")
+
+
+def rebuild(
+    recipe_name: str,
+    bert: str | None,
+    *,
+    corpus: str | None,
+    verse: str | None,
+    treebank: Path,
+    work: Path,
+    output: Path,
+) -> None:
+    """What `work` holds is not made again. The parts that depend on the BERT are checked against it."""
+    recipe, prepared, run = load_recipe(recipe_name, bert), work / "corpus", work / "run"
+    # Whatever is missing should stop the run now, not after an hour.
+    read_bert(recipe.translator.bert)
+    read_chapters(treebank, "test")
+    for part in _BUNDLED_PARTS:
+        check_replaceable(output / part, part)
+
+    if not prepared.exists():
+        prepare(corpus, verse, prepared)
+    for part in ("parser", "embeddings", "names", "translator", "punctuator"):
+        if part in ("translator", "punctuator") or not (run / part).exists():
+            train_part(part, recipe, corpus=prepared, run=run, treebank=treebank)
+    for part in _BUNDLED_PARTS:
+        with atomic_folder(output / part, part, **read_manifest(run / part, part, "Train it again.")) as draft:
+            shutil.copytree(run / part, draft, dirs_exist_ok=True)
