@@ -53,9 +53,8 @@ def main(lines: Path) -> None:
     bare = text.translate(dict.fromkeys(map(ord, "，。、；：？！ ")))
     for command, source in (("translate", text), ("punctuate", bare)):
         taken = seconds(partial(run, GUJI, command, "--lines", stdin=source))
-        print(
-            f"guji {command}\t{len(text.splitlines()) / taken:.0f} lines/s\t{len(source) / taken:.0f} characters/s\t{peak_memory()}"
-        )
+        rates = f"{len(text.splitlines()) / taken:.0f} lines/s\t{len(source) / taken:.0f} characters/s"
+        print(f"guji {command}\t{rates}\t{peak_memory()}")
 
     from guji_hf import Translator
 

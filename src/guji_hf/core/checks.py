@@ -20,8 +20,9 @@ _NOTE = re.compile(f"[{chr(FIRST_NOTE)}-{chr(FIRST_WORD - 1)}]")
 _THRICE = re.compile(r"(.{2,12}?)\1\1|(.)\2{3}")
 _TWICE = re.compile(r"(.{2,12}?).?\1|(.)\2")
 _DOUBLED_IN_GOOD_PROSE = "人天年日时处常往渐仅一个种家户世代事早刚偏纷每姐弟哥妹父叔爷看想说问听试深远高白好慢多重大"
-_SMALL_FIGURE = re.compile("([三四五六七八九十])[年月日岁]")
-_SURNAME = re.compile(f"[{PLAIN_SURNAMES}](?=[{HAN}])(?![{NOT_GIVEN_NAMES}])")
+_SMALL_FIGURE = re.compile("[三四五六七八九十](?=[年月日岁人里卷尺丈州县郡])|(?<=第)[一二三四五六七八九十]|二(?=月)")
+_SURNAME = re.compile(f"[{PLAIN_SURNAMES}](?=([{HAN}]))(?![{NOT_GIVEN_NAMES}])")
+_RULER = re.compile("[秦楚齐魏赵燕韩晋吴越鲁宋卫郑汉梁][庄襄昭惠文武桓景平灵悼穆宣威怀定哀成献]?([王公侯])")
 _LEAST_ATTENTION = 0.25  # per character of a clause; a translated one draws about 1
 
 
@@ -42,8 +43,7 @@ class Checker:
             Flag.QUOTES: _QUOTE.findall(source) != _QUOTE.findall(output),
             Flag.DATE: guesses_day(source, output) or any(term not in source for term in SEXAGENARY.findall(output)),
             Flag.FIGURE: changes_figure(source, output) or any(n not in output for n in _SMALL_FIGURE.findall(source)),
-            Flag.NAME: self._always_copied.intersection(source).difference(output)
-            or self._adds_surname(source, output),
+            Flag.NAME: self._always_copied.intersection(source).difference(output) or self._embellished(source, output),
             Flag.TITLE: _unclosed_titles(source) != _unclosed_titles(output)
             or source.count("《") > output.count("《")
             or any(title not in output for title in BOOK_TITLE.findall(source)),
@@ -60,6 +60,7 @@ class Checker:
         figures = sorted(FIGURE.findall(source) + _SMALL_FIGURE.findall(source), key=len, reverse=True)
         yield from (figure for figure in figures if figure not in output or changes_figure(source, output))
         yield from (character for character in source if character in self._always_copied and character not in output)
+        yield from self._embellished(source, output)
 
     def _stutters(self, source: str, output: str) -> bool:
         """Whether something copied from the source comes twice in a row, or a long stretch of it twice anywhere."""
@@ -70,16 +71,17 @@ class Checker:
         stretches = (source[start : start + 4] for start in range(len(source) - 3))
         return any(output.count(stretch) > source.count(stretch) and stretch.isalpha() for stretch in stretches)
 
-    def _adds_surname(self, source: str, output: str) -> bool:
-        return any(
-            surname[0] not in source
-            and output[surname.end()] in source
+    def _embellished(self, source: str, output: str) -> list[str]:
+        """The names and ranks of the source before which the output puts a surname or a state of its own."""
+        added = [
+            name
+            for name in _SURNAME.finditer(output)
             # 主张 and 陈述 are words.
-            and not any(
-                output[start : start + 2] in self._pieces for start in (max(0, surname.start() - 1), surname.start())
-            )
-            for surname in _SURNAME.finditer(output)
-        )
+            if name[0] + name[1] not in self._pieces and f"^{output}"[name.start() : name.end() + 1] not in self._pieces
+        ]
+        return [
+            name[1] for name in (*added, *_RULER.finditer(output)) if name[0][0] not in source and name[1] in source
+        ]
 
 
 def _unclosed_titles(text: str) -> int:

@@ -56,7 +56,7 @@ class TranslationPath:
             yield Translation(tuple(sentence for _, sentence in group if sentence.source))
 
     def punctuate(self, text: str) -> str:
-        written = []
+        written: list[str] = []
         for batch in _rounds([text]):
             readings = [self.reader.read(block.typed) for block in batch]
             marked = punctuate(readings, self.pause_model, close_headings=True)
@@ -80,8 +80,8 @@ class TranslationPath:
             first += len(sentence)
             following = reading.offsets[first] if first < len(reading.text) else -1
             end = len(block.typed) if following == -1 else following
-            read, spans, quotes = list(sentence), {}, []
-            forms = read.copy()
+            read, forms, quotes = list(sentence), list(sentence), []
+            spans: dict[int, str] = {}
             for place, (character, offset) in enumerate(zip(sentence, offsets, strict=True)):
                 if character in (WORD, NOTE):
                     code = (FIRST_WORD if character == WORD else FIRST_NOTE) + len(spans)

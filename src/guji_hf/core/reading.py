@@ -11,9 +11,11 @@ from .vocabulary import Vocabulary
 # Stand-ins for a protected span: one that is part of the sentence, such as a name, and one that only marks it.
 WORD, NOTE = "\U000f0010", "\U000f0011"
 
-_STANDARD_MARKS = str.maketrans(
+_STANDARD_FORMS = str.maketrans(
     "「『‘﹁﹃｢〝」』’﹂﹄｣〞﹐﹑､﹔﹕︰﹖﹗｡︒︐︑", "“" * 7 + "”" * 7 + "，、、；：：？！。。，、"
 )
+# Text copied from a PDF often has the radical ⼦ for the character 子.
+_STANDARD_FORMS |= {code: ord(unicodedata.normalize("NFKC", chr(code))) for code in range(0x2F00, 0x2FD6)}
 _FULL_WIDTH = str.maketrans(",;:?!.．", "，；：？！。。")
 _AFTER_CHINESE = f"(?<=[{HAN}{PRIVATE_USE}□》）”])"
 _TYPED_PAUSE = re.compile(rf"{_AFTER_CHINESE}[ \"']*(?:[,;:?!]+|[.．](?![.．A-Za-z]))|[,;:?!](?= *[\"'“]?[{HAN}])")
@@ -61,7 +63,7 @@ class Reader:
         return Reading("".join(shown), [offset for offset, character in enumerate(shown) if character], kept)
 
     def _standardise(self, typed: str) -> str:
-        return self._vocabulary.normalise(typed).translate(_STANDARD_MARKS)
+        return self._vocabulary.normalise(typed.translate(_STANDARD_FORMS))
 
     def _kind(self, character: str) -> str:
         if character in self._plain:

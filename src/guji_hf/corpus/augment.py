@@ -20,15 +20,15 @@ def with_placeholders(
 
     Return None if an unknown character is not copied one for one, since such a pair teaches losing it.
     """
-    spans = [character for character in dict.fromkeys(source + target) if character not in known]
-    if not spans and not extra:
+    unknown = [character for character in dict.fromkeys(source + target) if character not in known]
+    if not unknown and not extra:
         return source, target
-    if len(spans) > len(PLACEHOLDERS) or any(source.count(span) != 1 or target.count(span) != 1 for span in spans):
+    if len(unknown) > len(PLACEHOLDERS) or any(source.count(one) != 1 or target.count(one) != 1 for one in unknown):
         return None
     free = rng.sample(PLACEHOLDERS, len(PLACEHOLDERS))
-    for span in spans:
+    for character in unknown:
         placeholder = free.pop()
-        source, target = source.replace(span, placeholder), target.replace(span, placeholder)
+        source, target = source.replace(character, placeholder), target.replace(character, placeholder)
     for placeholder in free[: rng.choice((1, 1, 2, 2, 3, 4, 8)) * extra]:
         if rng.random() < 0.15:
             source, target = _around_clause(source, target, "", placeholder, rng)  # a note mark

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import distribution
+from pathlib import Path
 
 from ..core.characters import han_only
 from ..core.surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME_AT
@@ -106,6 +107,6 @@ def _remove_emperors(pair: Pair) -> None:
 
 def _dictionary_words() -> set[str]:
     """Modern words that are not people's names, by jieba's dictionary."""
-    dictionary = distribution("jieba").locate_file("jieba/dict.txt").read_text(encoding="utf-8")
+    dictionary = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text(encoding="utf-8")
     entries = (line.split() for line in dictionary.splitlines())
     return {word for word, count, tag in entries if not tag.startswith("nr") and int(count) > 10}

@@ -9,7 +9,12 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "cp950", "utf-16", "utf-16-le", "
 
 def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     """`name` says in a message where the bytes came from."""
-    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")[
+            "encoding"
+        ]
+    )
     if not encoding:
         raise GujiError(f"{name} is not plain text. Save it as a text file in UTF-8.")
     try:

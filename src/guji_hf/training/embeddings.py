@@ -92,7 +92,7 @@ def _link_characters(
     sample = range(0, len(sources), -(-len(sources) // recipe.parsed_sentences))
     log.info("embeddings: parsing %d sentences", len(sample))
     ends = np.cumsum([len(source) + 1 for source in sources]).tolist()
-    edges = defaultdict(list)
+    edges: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
     for number, doc in zip(sample, nlp.pipe((sources[number] for number in sample), batch_size=128), strict=True):
         start = ends[number] - len(sources[number])
         edges[genres[number]] += [

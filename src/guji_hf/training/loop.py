@@ -36,7 +36,7 @@ class Task:
     epoch: Callable[[int], Sequence[Any]]  # the batches of the numbered epoch: always the same, and as many
     validate: Callable[[], dict[str, float]]
     settings: dict[str, Any]  # a checkpoint resumes only under the same ones
-    matrices: Sequence[nn.Parameter] = ()  # these are trained by Muon, the rest by AdamW
+    matrices: Sequence[torch.Tensor] = ()  # these are trained by Muon, the rest by AdamW
 
 
 def start_accelerator(precision: str, run: Path) -> Accelerator:

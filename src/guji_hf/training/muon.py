@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 _MOMENTUM = 0.95
 _ADAM_RMS = 0.2  # the size of a typical AdamW update, so that one learning rate serves both
@@ -18,7 +18,7 @@ _POLYNOMIALS = [(7.221, -19.556, 13.738), (4.056, -3.466, 0.768), (3.745, -3.096
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[nn.Parameter], lr: float, weight_decay: float, dtype: torch.dtype) -> None:
+    def __init__(self, matrices: Iterable[Tensor], lr: float, weight_decay: float, dtype: torch.dtype) -> None:
         super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
         self.dtype = dtype
 
