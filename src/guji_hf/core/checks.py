@@ -63,10 +63,11 @@ class Checker:
         yield from self._embellished(source, output)
 
     def _stutters(self, source: str, output: str) -> bool:
-        """Whether something copied from the source comes twice in a row, or a long stretch of it twice anywhere."""
+        """Whether something that the source does not repeat comes twice in a row, or a copied stretch twice at all."""
         for twice in _TWICE.finditer(output):
             words = twice[1] or twice[2]
-            if source.count(words) == 1 and twice[0] not in self._pieces and words not in _DOUBLED_IN_GOOD_PROSE:
+            once = source.count(words) == 1 or (len(words) > 1 and words not in source and not _TWICE.search(source))
+            if once and twice[0] not in self._pieces and words not in _DOUBLED_IN_GOOD_PROSE:
                 return True
         stretches = (source[start : start + 4] for start in range(len(source) - 3))
         return any(output.count(stretch) > source.count(stretch) and stretch.isalpha() for stretch in stretches)
