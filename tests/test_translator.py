@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from guji_hf import GujiError, Translator
+from guji_hf.core.script import to_traditional
 
 CLEAN = "帝问曰：“军中尚有粮乎？”对曰：“尽矣。”"
 
@@ -72,8 +73,19 @@ def test_a_glossary_has_the_last_word_in_either_script():
 
 def test_traditional_output_keeps_the_sources_forms():
     text = Translator(script="traditional").translate("皇后與范雎謀，行三百里，衆皆從之。").text
-    assert all(form in text for form in ("皇后", "范雎", "三百里", "衆"))
+    assert all(form in text for form in ("皇后", "范雎", "三百里"))
     assert not set(text) & set("与谋众从")
+
+
+@pytest.mark.parametrize(
+    ("output", "read", "typed", "written"),
+    [
+        ("后来王后率领众人", "王后率众", "王后率衆", "後來王后率領衆人"),
+        ("范某后退", "范某闻而后退", "范某闻而后退", "范某後退"),
+    ],
+)
+def test_only_copied_characters_take_the_sources_form(output, read, typed, written):
+    assert to_traditional(output, read, typed) == written
 
 
 def test_bare_text_is_punctuated(translator):

@@ -1,13 +1,14 @@
 """Find what a candidate translation loses or invents."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from .characters import BOOK_TITLE, CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, SEXAGENARY, clauses, han_only
 from .engine import Hypothesis
 from .figures import changes_figure, guesses_day
 from .results import Flag
-from .surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES
+from .surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME
 from .vocabulary import TAG_COUNT, Vocabulary
 
 # Within a sentence each protected span has a character of its own, counted up from one of these.
@@ -22,6 +23,7 @@ _TWICE = re.compile(r"(.{2,12}?).?\1|(.)\2")
 _DOUBLED_IN_GOOD_PROSE = "人天年日时处常往渐仅一个种家户世代事早刚偏纷每姐弟哥妹父叔爷看想说问听试深远高白好慢多重大"
 _SMALL_FIGURE = re.compile("[三四五六七八九十](?=[年月日岁人里卷尺丈州县郡])|(?<=第)[一二三四五六七八九十]|二(?=月)")
 _SURNAME = re.compile(f"[{PLAIN_SURNAMES}](?=([{HAN}]))(?![{NOT_GIVEN_NAMES}])")
+_NAME = re.compile(f"({SURNAME})(?=([{HAN}]))")
 _RULER = re.compile("[秦楚齐魏赵燕韩晋吴越鲁宋卫郑汉梁][庄襄昭惠文武桓景平灵悼穆宣威怀定哀成献]?([王公侯])")
 _LEAST_ATTENTION = 0.25  # per character of a clause; a translated one draws about 1
 
@@ -35,6 +37,7 @@ class Checker:
     def faults(self, masked: str, written: str, hypothesis: Hypothesis, unmask: Mapping[int, str]) -> frozenset[Flag]:
         """`masked` and `written` have the model's placeholders, which `unmask` turns back."""
         source, output = masked.translate(unmask), written.translate(unmask)
+        surplus = _surplus_in_lists(source, output)
         found = {
             Flag.LOOP: not hypothesis.finished or (_THRICE.search(output) and not _TWICE.search(source)),
             Flag.EMPTY: not han_only(output),
@@ -43,12 +46,12 @@ class Checker:
             Flag.QUOTES: _QUOTE.findall(source) != _QUOTE.findall(output),
             Flag.DATE: guesses_day(source, output) or any(term not in source for term in SEXAGENARY.findall(output)),
             Flag.FIGURE: changes_figure(source, output) or any(n not in output for n in _SMALL_FIGURE.findall(source)),
-            Flag.NAME: self._always_copied.intersection(source).difference(output) or self._embellished(source, output),
+            Flag.NAME: self._damaged_names(source, output),
             Flag.TITLE: _unclosed_titles(source) != _unclosed_titles(output)
             or source.count("《") > output.count("《")
             or any(title not in output for title in BOOK_TITLE.findall(source)),
-            Flag.DROPPED_CLAUSE: _drops_clause(masked, hypothesis),
-            Flag.REPETITION: self._stutters(source, output),
+            Flag.DROPPED_CLAUSE: _drops_clause(masked, hypothesis) or min(surplus) < 0,
+            Flag.REPETITION: self._stutters(source, output) or max(surplus) > 0,
         }
         return frozenset(flag for flag, fault in found.items() if fault)
 
@@ -59,8 +62,15 @@ class Checker:
             yield from SEXAGENARY.findall(source)
         figures = sorted(FIGURE.findall(source) + _SMALL_FIGURE.findall(source), key=len, reverse=True)
         yield from (figure for figure in figures if figure not in output or changes_figure(source, output))
-        yield from (character for character in source if character in self._always_copied and character not in output)
-        yield from self._embellished(source, output)
+        yield from self._damaged_names(source, output)
+
+    def _damaged_names(self, source: str, output: str) -> list[str]:
+        """The characters of names that the output loses, swaps for a look-alike, or adds to."""
+        lost = sorted(self._always_copied.intersection(source).difference(output))
+        strangers = {surname for surname, given in _NAME.findall(output) if given not in source and _is_rare(given)}
+        if strangers:
+            lost += [given for surname, given in _NAME.findall(source) if surname in strangers and given not in output]
+        return lost + self._embellished(source, output)
 
     def _stutters(self, source: str, output: str) -> bool:
         """Whether something that the source does not repeat comes twice in a row, or a copied stretch twice at all."""
@@ -83,6 +93,18 @@ class Checker:
         return [
             name[1] for name in (*added, *_RULER.finditer(output)) if name[0][0] not in source and name[1] in source
         ]
+
+
+def _is_rare(character: str) -> bool:
+    """Whether it lies outside the 3,755 everyday characters with which GB 2312 begins."""
+    return not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"
+
+
+def _surplus_in_lists(source: str, output: str) -> list[int]:
+    """How many more times the output has each word that the source keeps repeating: there a model loses count."""
+    pairs = Counter(source[start : start + 2] for start in range(len(source) - 1))
+    repeated = (pair for pair, count in pairs.items() if count > 2 and pair.isalpha() and output.count(pair) > 1)
+    return [0, *(output.count(pair) - source.count(pair) for pair in repeated)]
 
 
 def _unclosed_titles(text: str) -> int:
