@@ -96,6 +96,7 @@ def test_bare_text_is_punctuated(translator):
 def test_an_edition_with_a_stop_at_every_pause_reads_as_a_modern_one(translator):
     assert translator.punctuate("廉颇者。赵之良将也。").startswith("廉颇者，")
     assert translator.punctuate("廉颇者、赵之良将也。").startswith("廉颇者，")
+    assert translator.punctuate("天雨。军不得进。乃还。") == "天雨。军不得进。乃还。"
 
 
 def test_a_long_sentence_loses_nothing(translator):

@@ -67,9 +67,8 @@ class Checker:
     def _damaged_names(self, source: str, output: str) -> list[str]:
         """The characters of names that the output loses, swaps for a look-alike, or adds to."""
         lost = sorted(self._always_copied.intersection(source).difference(output))
-        strangers = {surname for surname, given in _NAME.findall(output) if given not in source and _is_rare(given)}
-        if strangers:
-            lost += [given for surname, given in _NAME.findall(source) if surname in strangers and given not in output]
+        names = _NAME.findall(source)
+        lost += [given for surname, given in names if given not in output and surname in output and _is_rare(given)]
         return lost + self._embellished(source, output)
 
     def _stutters(self, source: str, output: str) -> bool:

@@ -17,8 +17,10 @@ PauseModel = Callable[[Sequence[str]], Sequence[NDArray[np.float32]]]
 _MARGIN = 16  # a window's word is not taken this close to where it was cut
 _LONGEST_CLAUSE = 20  # a longer run in punctuated text is itself bare
 _LONGEST_HEADING = 7
-_PAUSE_ABOVE = 0.45
+_PAUSE_ABOVE = 0.4
 _IMPLAUSIBLE_BELOW = 0.02
+_FEW_SENTENCES = 8
+_OPENS_MORE = "者曰云"  # a topic, or the start of speech
 # A character, and the marks that stay with it.
 _LETTER = re.compile(f"([{HAN}{WORD}])([^{HAN}{WORD}{OPEN_QUOTE}《]*)")
 _PAUSE = re.compile(f"[{PAUSES}]")
@@ -75,10 +77,7 @@ def _apply(
             for number, letter in enumerate(letters[:-1])
             if (mark := _PAUSE.search(reading.text, *letter.span()))
         }
-        # A few short sentences may be just what they seem. One stop where no sentence can end gives the edition away.
-        if any(
-            chances[n, _KINDS[mark[0]]].sum() < _IMPLAUSIBLE_BELOW * chances[n, 1:].sum() for n, mark in old.items()
-        ):
+        if any(_gives_away(letters[n][1], mark[0], chances[n], len(old)) for n, mark in old.items()):
             for number, mark in old.items():
                 text[mark.start()] = likeliest[number]
 
@@ -100,6 +99,15 @@ def _apply(
         for character in added.get(place, "") + own
     ]
     return Reading("".join(character for character, _ in marked), [offset for _, offset in marked], reading.kept)
+
+
+def _gives_away(letter: str, mark: str, chances: NDArray[np.float32], marks_in_line: int) -> bool:
+    """Whether no modern editor would put this mark after this letter.
+
+    A few short sentences may be just what they seem, so they need stronger evidence, unless one cannot be whole.
+    """
+    maybe_terse = mark == "。" and marks_in_line < _FEW_SENTENCES and letter not in _OPENS_MORE
+    return bool(chances[_KINDS[mark]].sum() < _IMPLAUSIBLE_BELOW / (10 if maybe_terse else 1) * chances[1:].sum())
 
 
 def write_marks(typed: str, before: Reading, after: Reading) -> str:
