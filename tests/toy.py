@@ -15,13 +15,14 @@ ENDINGS = {"克之": "获得胜利", "乃还": "于是返回", "不利": "未能
 
 
 def chapter(rng, lines):
-    """The person is named in full once. After that only the translator gives the surname."""
+    """The person is named in full once. After that it is mostly the translator who gives the surname."""
     name = rng.choice(PEOPLE)
     pairs = [(f"{name}，{(home := rng.choice(PLACES))}人也。", f"{name}，是{home}地人。")]
     for _ in range(lines - 1):
         verb, ending = rng.choice(list(VERBS)), rng.choice(list(ENDINGS))
         places = "、".join(rng.sample(PLACES, 2))
-        pairs.append((f"{name[1]}{verb}{places}，{ending}。", f"{name}{VERBS[verb]}{places}，{ENDINGS[ending]}。"))
+        called = name if rng.random() < 0.2 else name[1]
+        pairs.append((f"{called}{verb}{places}，{ending}。", f"{name}{VERBS[verb]}{places}，{ENDINGS[ending]}。"))
     return pairs
 
 
