@@ -37,7 +37,7 @@ def longest_output(source: Sequence[int]) -> int:
 def by_length(items: Sequence[Item], size: int, work: Callable[[list[Item]], Iterable[Result]]) -> list[Result]:
     """Do `work` on batches of at most `size` items of one length, and return its results in the items' order.
 
-    Padding would change the rounding, and so let a sentence's neighbours change its translation.
+    Padding would change the rounding, and with it some translations, according to their neighbours.
     Every batch is started before any result is read, so `work` may return a lazy iterable of pending results.
     """
     groups = defaultdict(list)
