@@ -17,9 +17,9 @@ PauseModel = Callable[[Sequence[str]], Sequence[NDArray[np.float32]]]
 _MARGIN = 16  # a window's word is not taken this close to where it was cut
 _LONGEST_CLAUSE = 20  # a longer run in punctuated text is itself bare
 _LONGEST_HEADING = 7
-_PAUSE_ABOVE = 0.4
+_PAUSE_ABOVE = 0.42
 _IMPLAUSIBLE_BELOW = 0.02
-_FEW_SENTENCES = 8
+_USUAL_SHARE, _OLD_STYLE_BELOW = 0.3, -6  # no modern line of the validation split falls below this
 _OPENS_MORE = "者曰云"  # a topic, or the start of speech
 # A character, and the marks that stay with it.
 _LETTER = re.compile(f"([{HAN}{WORD}])([^{HAN}{WORD}{OPEN_QUOTE}《]*)")
@@ -72,14 +72,14 @@ def _apply(
     text = list(reading.text)
     likeliest = [LABELS[label + 1] for label in chances[:, 1:].argmax(axis=1)]
     if not _MODERN_MARK.search(reading.text):
-        old = {
-            number: mark
-            for number, letter in enumerate(letters[:-1])
-            if (mark := _PAUSE.search(reading.text, *letter.span()))
-        }
-        if any(_gives_away(letters[n][1], mark[0], chances[n], len(old)) for n, mark in old.items()):
-            for number, mark in old.items():
-                text[mark.start()] = likeliest[number]
+        marks = [_PAUSE.search(reading.text, *letter.span()) for letter in letters[:-1]]
+        for kind in _KINDS:
+            old = {number: mark.start() for number, mark in enumerate(marks) if mark and mark[0] == kind}
+            if _is_old_style(kind, [letters[number][1] for number in old], chances[list(old)]):
+                # An edition that has both marks has said where its sentences end.
+                within = kind == "、" and any(mark and mark[0] == "。" for mark in marks)
+                for number, place in old.items():
+                    text[place] = "，" if within and likeliest[number] in STOPS else likeliest[number]
 
     bare = np.full(len(text) + 1, not _PAUSE.search(reading.text))
     for run in _LONG_RUN.finditer(reading.text):
@@ -101,13 +101,15 @@ def _apply(
     return Reading("".join(character for character, _ in marked), [offset for _, offset in marked], reading.kept)
 
 
-def _gives_away(letter: str, mark: str, chances: NDArray[np.float32], marks_in_line: int) -> bool:
-    """Whether no modern editor would put this mark after this letter.
+def _is_old_style(mark: str, letters: Sequence[str], chances: NDArray[np.float32]) -> bool:
+    """Whether a line has this mark at every pause, judging by how a modern editor would mark its places.
 
-    A few short sentences may be just what they seem, so they need stronger evidence, unless one cannot be whole.
+    A few short sentences may be just what they seem, so stops need strong evidence, unless one cannot end a sentence.
     """
-    maybe_terse = mark == "。" and marks_in_line < _FEW_SENTENCES and letter not in _OPENS_MORE
-    return bool(chances[_KINDS[mark]].sum() < _IMPLAUSIBLE_BELOW / (10 if maybe_terse else 1) * chances[1:].sum())
+    shares = chances[:, _KINDS[mark]].sum(axis=1) / chances[:, 1:].sum(axis=1)
+    telling = [mark == "、" or letter in _OPENS_MORE for letter in letters]
+    evidence = np.log(shares.clip(1e-9) / _USUAL_SHARE).sum()
+    return bool((shares[telling] < _IMPLAUSIBLE_BELOW).any() or evidence < _OLD_STYLE_BELOW)
 
 
 def write_marks(typed: str, before: Reading, after: Reading) -> str:
