@@ -5,9 +5,10 @@ import pytest
 import torch
 
 from guji_hf.core.modeling_translator import GujiTranslatorModel
+from guji_hf.core.torch_engine import TorchEngine
 from guji_hf.engines.ct2 import Ct2Engine
 from guji_hf.engines.folder import BUNDLED, ModelFolder
-from guji_hf.engines.pytorch import TorchEngine, load_model
+from guji_hf.engines.pytorch import load_model
 from guji_hf.training.batches import Batch, pad
 from guji_hf.training.objective import Objective
 
@@ -64,7 +65,9 @@ def test_the_embedding_is_both_tables_projected_and_follows_its_weights(model):
 
 
 def test_the_training_loss_is_the_models_own_when_nothing_is_sampled(model, folder, sources, labels):
-    objective = Objective(model, folder.vocabulary, torch.ones(len(folder.vocabulary)), rivals=0, alignment_weight=0)
+    objective = Objective(
+        model, folder.vocabulary, torch.ones(len(folder.vocabulary)), sampled_tokens=0, alignment_weight=0
+    )
     loss = objective(Batch(pad(sources), labels.clamp_min(0)))
     assert loss.item() == pytest.approx(model(pad(sources), labels=labels).loss.item(), abs=1e-4)
 

@@ -63,6 +63,10 @@ def test_a_word_is_not_taken_for_a_name(translator):
     assert "王安" not in translator.translate("王安，太原人也。百姓安居，天下遂安。").sentences[-1].text
 
 
+def test_the_master_is_not_given_a_disciples_surname(translator):
+    assert "曾" not in translator.translate("曾子曰：吾日三省吾身。子曰：君子不器。").sentences[-1].text
+
+
 def test_a_glossary_has_the_last_word_in_either_script():
     translator = Translator(glossary={"節度使": "军区长官", "节度": "调度", "单于": "Chanyu"})
     text = translator.translate("帝以为节度使，使击單于。").text
@@ -97,6 +101,9 @@ def test_an_edition_with_a_stop_at_every_pause_reads_as_a_modern_one(translator)
     assert translator.punctuate("廉颇者。赵之良将也。").startswith("廉颇者，")
     assert translator.punctuate("廉颇者、赵之良将也。").startswith("廉颇者，")
     assert translator.punctuate("天雨。军不得进。乃还。") == "天雨。军不得进。乃还。"
+    assert (
+        translator.punctuate("山不在高、有仙則名。水不在深、有龍則靈。") == "山不在高，有仙則名。水不在深，有龍則靈。"
+    )
 
 
 def test_a_long_sentence_loses_nothing(translator):

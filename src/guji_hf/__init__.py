@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import GujiError
-from .core.results import Flag, Sentence, Translation
+from .core.results import Classification, Flag, Sentence, Translation
 
 if TYPE_CHECKING:
     from .translator import Translator
 
-__all__ = ["Flag", "GujiError", "Sentence", "Translation", "Translator"]
+__all__ = ["Classification", "Flag", "GujiError", "Sentence", "Translation", "Translator"]
 
 
 def __getattr__(name: str) -> Any:

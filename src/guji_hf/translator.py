@@ -2,31 +2,32 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
-from .core.checks import Checker
-from .core.decoding import Decoding
+from .core.assembly import Habits, Parts
+from .core.context import Scope
 from .core.engine import Engine
-from .core.errors import GujiError, explained, needs_extra
+from .core.errors import explained, needs_extra
 from .core.name_memory import NameWeights
-from .core.options import WIDEST_BEAM, Device, EngineName, GenreChoice, Script
-from .core.path import TranslationPath
-from .core.reading import Reader
-from .core.results import Translation
-from .core.storage import MANIFEST, read_manifest
+from .core.options import Device, EngineName, GenreChoice, Script, check_choice
+from .core.results import Classification, Translation
+from .core.routing import GenreModel, Router
 from .engines.ct2 import Ct2Engine, Ct2PauseModel
-from .engines.folder import BUNDLED, CURE, ModelFolder
-from .engines.weights import load_weights
+from .engines.folder import CURE, ModelFolder
+from .engines.model import StoredModel, open_model
 
 
 class Translator:
     """Translates Classical Chinese into modern Chinese, offline. One instance may serve many threads.
 
     Args:
-        model: A folder made by `guji train translator`. By default, the bundled model.
+        model: A folder from `guji train`, `finetune` or `export`, or a Hub id. By default, the bundled model.
         engine: `ct2` is CTranslate2 in int8; `torch` is the slower reference, and needs the `hf` extra.
-        genre: Tells the model what kind of text this is. With `auto` it judges from each sentence.
+        genre: With `auto` each sentence goes to the translator of its genre. With `none` the model is not told.
         beam: The width of the first search. A sentence that fails a check is always searched more widely.
         glossary: Renderings by term, or a CSV or TSV file of them.
         script: The script of the translation. The source may be in either.
@@ -43,58 +44,82 @@ class Translator:
         glossary: Mapping[str, str] | str | os.PathLike[str] | None = None,
         script: Script = "simplified",
     ) -> None:
-        for value, kind in ((engine, EngineName), (device, Device), (genre, GenreChoice), (script, Script)):
-            if value not in get_args(kind):
-                raise GujiError(f"{value!r} is not one of {', '.join(get_args(kind))}.")
-        if not 1 <= beam <= WIDEST_BEAM:
-            raise GujiError(f"A beam of {beam} is out of range. Choose from 1 to {WIDEST_BEAM}.")
+        check_choice(engine, EngineName)
+        check_choice(device, Device)
         if isinstance(glossary, str | os.PathLike):
             from .documents.table import read_glossary
 
             glossary = read_glossary(Path(glossary))
-        folder = ModelFolder.open(BUNDLED / "translator" if model is None else Path(model))
-        with explained(f"Cannot read the model in {folder.path}", CURE):
-            fullness, longest, copied = (
-                folder.manifest[key] for key in ("fullness", "longest_source", "always_copied")
-            )
-        vocabulary = folder.vocabulary
-        self._path = TranslationPath(
-            Reader(vocabulary, glossary or {}),
-            Ct2PauseModel(_companion(folder, "punctuator")),
-            _name_weights(_companion(folder, "names")),
-            Decoding(_engine(engine, folder, device), vocabulary, Checker(vocabulary, copied), genre, fullness, beam),
-            longest,
-            traditional=script == "traditional",
-        )
+        self.stored, self._engine, self._device = open_model(model), engine, device
+        self.parts = _parts(self.stored, engine, device)
+        self._choose(genre, beam, glossary or {}, script)
+
+    def _choose(self, genre: str, beam: int, glossary: Mapping[str, str], script: str) -> None:
+        self.path = self.parts.path(genre, beam, glossary, script)
+        self.language = "zh-Hant" if script == "traditional" else "zh-Hans"
+        self._options: dict[str, Any] = {"genre": genre, "beam": beam, "glossary": dict(glossary), "script": script}
+
+    def with_options(self, **options: Any) -> "Translator":
+        """Another translator on the same loaded models, with another `genre`, `beam`, `glossary` or `script`."""
+        other = copy(self)
+        other._choose(**self._options | options)
+        return other
 
     def translate(self, text: str, *, context: bool = True) -> Translation:
-        """Translate a text of any length. Without `context`, no name carries over from one sentence to the next."""
+        """Translate a text of any length. Without `context`, each sentence is taken on its own."""
         return next(self.translate_each([text], context=context))
 
     def translate_each(self, texts: Iterable[str], *, context: bool = True) -> Iterator[Translation]:
         """Yield one translation for each text, reading ahead to fill batches. With `context` they are one document."""
-        return self._path.translate(texts, context)
+        return self.path.translate(texts, scope_of(context))
+
+    def classify(self, text: str, *, context: bool = True) -> Classification | None:
+        """The genre of a text, or None if it has no Chinese. The `torch` engine asks the full classifier."""
+        return next(self.classify_each([text], context=context))
+
+    def classify_each(self, texts: Iterable[str], *, context: bool = True) -> Iterator[Classification | None]:
+        """Yield the genre of each text. With `context` they are one document, in which neighbours vote."""
+        path = self.path if self._engine == "ct2" else replace(self.path, genre_model=self.full_classifier)
+        return path.classify(texts, scope_of(context))
 
     def punctuate(self, text: str) -> str:
         """Add pauses where the text has none, and modernise those of an edition that has only 。 or 、."""
-        return self._path.punctuate(text)
+        return self.path.punctuate(text)
+
+    def fingerprint(self) -> str:
+        """The same for two translators only if they have the same weights and options."""
+        return repr([self.stored.fingerprint(), self._engine, self._device, self._options])
+
+    @cached_property
+    def full_classifier(self) -> GenreModel:
+        from .engines.pytorch import load_classifier, torch_device
+
+        classifier = load_classifier(self.stored.network("classifier"), self.stored.parser())
+        return classifier.to(torch_device(self._device)).log_odds
 
 
-def _companion(folder: ModelFolder, part: str) -> Path:
-    """A part trained in the same run as the translator, else the bundled one."""
-    beside = folder.path.resolve().with_name(part)
-    return beside if (beside / MANIFEST).is_file() else BUNDLED / part
+def scope_of(context: bool) -> Scope:
+    return "document" if context else "sentence"
 
 
-def _name_weights(path: Path) -> NameWeights:
-    read_manifest(path, "names", CURE)
-    with explained(f"Cannot read the model in {path}", CURE):
-        return NameWeights(**{name: weights.ravel().data for name, weights in load_weights(path).items()})
+def _parts(stored: StoredModel, engine: str, device: str) -> Parts:
+    with explained(f"Cannot read the model in {stored.path}", CURE):
+        habits = {key: Habits.among(folder.manifest) for key, folder in stored.translators.items()}
+        names = NameWeights(**{name: table.ravel().data for name, table in stored.tables("names").weights().items()})
+        router = Router(stored.tables("router").weights()["weights"].ravel())
+    return Parts(
+        stored.vocabulary,
+        {key: (_engine(engine, folder, device), habits[key]) for key, folder in stored.translators.items()},
+        Ct2PauseModel(partial(stored.network, "punctuator")),
+        names,
+        router,
+    )
 
 
 def _engine(name: str, folder: ModelFolder, device: str) -> Engine:
     if name == "ct2":
         return Ct2Engine(folder, device)
     with needs_extra("hf"):
-        from .engines.pytorch import TorchEngine
-    return TorchEngine.load(folder, device)
+        from .core.torch_engine import TorchEngine
+        from .engines.pytorch import load_model, torch_device
+    return TorchEngine(load_model(folder).to(torch_device(device)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from .characters import BOOK_TITLE, CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, SEXAGENARY, clauses, han_only
 from .engine import Hypothesis
 from .figures import changes_figure, guesses_day
+from .name_memory import NameWeights, sure_names
 from .results import Flag
 from .surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME
 from .vocabulary import TAG_COUNT, Vocabulary
@@ -29,9 +30,9 @@ _LEAST_ATTENTION = 0.25  # per character of a clause; a translated one draws abo
 
 
 class Checker:
-    def __init__(self, vocabulary: Vocabulary, always_copied: str) -> None:
+    def __init__(self, vocabulary: Vocabulary, always_copied: str, name_weights: NameWeights) -> None:
         """`always_copied`: the characters, mostly of names, that translators do not translate."""
-        self._pieces = vocabulary.ids
+        self._pieces, self._name_weights = vocabulary.ids, name_weights
         self._always_copied = frozenset(always_copied)
 
     def faults(self, masked: str, written: str, hypothesis: Hypothesis, unmask: Mapping[int, str]) -> frozenset[Flag]:
@@ -69,6 +70,9 @@ class Checker:
         lost = sorted(self._always_copied.intersection(source).difference(output))
         names = _NAME.findall(source)
         lost += [given for surname, given in names if given not in output and surname in output and _is_rare(given)]
+        if any(surname not in output and given in output for surname, given in names):  # most are words: 何以, 高山
+            sure = sure_names(source, self._name_weights)
+            lost += [name.surname + name.given for name in sure if name.surname not in output and name.given in output]
         return lost + self._embellished(source, output)
 
     def _stutters(self, source: str, output: str) -> bool:

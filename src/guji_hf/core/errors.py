@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
 
 class GujiError(Exception):
@@ -32,3 +34,11 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise GujiError(
             f'{error.name} is not installed. In the guji-hf folder, run: pip install ".[{extra}]"'
         ) from error
+
+
+def optional_module(name: str) -> Any:
+    """Import a library that only some calls need. transformers would demand one named in an import statement."""
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise GujiError(f"{error.name} is not installed. Run: pip install {name.replace('_', '-')}") from error

@@ -6,7 +6,7 @@ and whether a later occurrence of the given name means that person. The translat
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -17,8 +17,11 @@ FEATURE_SLOTS = 2**18
 SPREAD_SLOTS = 1_000_003
 _FULL_NAME = re.compile(f"(?=({SURNAME})([{HAN}]{{1,2}}))")
 _BIOGRAPHY = re.compile("者?，?字|者?，[^，。]{1,8}人也?[，。]")
+# The 子 of 曾子 is no given name: alone it means the Master, a son or "you".
+_FORMS_OF_ADDRESS = frozenset([*"子公侯王氏君生帝后母妃郎卿叔伯", "夫子", "先生", "夫人", "将军", "太后", "公子"])
 _REMEMBER_ABOVE = -3.5  # log-odds
 _CLEAR_NAME_ABOVE = -2.0
+_SURE_NAME_ABOVE = 0.0
 _SUPPLY_ABOVE = 0.5
 _FORGET_AFTER = 500  # sentences
 
@@ -37,7 +40,7 @@ class NameWeights(NamedTuple):
     spread: Sequence[int]
 
     def spread_of(self, characters: str) -> int:
-        return self.spread[spread_slot(ord(characters[0]), ord(characters[1:] or "\0"))]
+        return int(self.spread[spread_slot(ord(characters[0]), ord(characters[1:] or "\0"))])
 
 
 def spread_slot(first: Any, second: Any) -> Any:
@@ -52,6 +55,14 @@ class _Person:
     seen_at: int  # the sentence that last had the given name
     times_named: int = 0
     times_seen: int = 0
+
+
+@dataclass
+class Names:
+    """What is remembered of a document so far."""
+
+    people: dict[str, dict[str, _Person]] = field(default_factory=dict)  # by given name, then surname
+    clock: int = 0  # sentences read
 
 
 def full_names(text: str, weights: NameWeights) -> Iterator[Candidate]:
@@ -82,13 +93,16 @@ def full_names(text: str, weights: NameWeights) -> Iterator[Candidate]:
             yield Candidate(start - 2, surname, given, features)
 
 
+def sure_names(text: str, weights: NameWeights) -> Iterator[Candidate]:
+    return (name for name in full_names(text, weights) if _score(name, weights.people) > _SURE_NAME_ABOVE)
+
+
 class NameMemory:
     """Give it the sentences of one document, in order."""
 
-    def __init__(self, weights: NameWeights) -> None:
+    def __init__(self, weights: NameWeights, known: Names | None = None) -> None:
         self._weights = weights
-        self._people: dict[str, dict[str, _Person]] = {}  # by given name, then surname
-        self._clock = 0
+        self._known = known or Names()
 
     def complete(self, text: str) -> str:
         scored = [
@@ -111,32 +125,32 @@ class NameMemory:
 
     def advance(self, text: str) -> list[Candidate]:
         """Read the next sentence. Return each place where it may mean someone named in an earlier one."""
-        self._clock += 1
-        if self._clock % _FORGET_AFTER == 0:
-            self._people = {given: alive for given in self._people if (alive := self._bearers(given))}
+        self._known.clock += 1
+        if self._known.clock % _FORGET_AFTER == 0:
+            self._known.people = {given: alive for given in self._known.people if (alive := self._bearers(given))}
         uses = list(self._uses(text))
         for name in full_names(text, self._weights):
-            if (score := _score(name, self._weights.people)) > _REMEMBER_ABOVE:
-                bearers = self._people.setdefault(name.given, {})
-                person = bearers.setdefault(name.surname, _Person(score, self._clock, self._clock))
+            if name.given not in _FORMS_OF_ADDRESS and (score := _score(name, self._weights.people)) > _REMEMBER_ABOVE:
+                bearers = self._known.people.setdefault(name.given, {})
+                person = bearers.setdefault(name.surname, _Person(score, self._known.clock, self._known.clock))
                 person.score, person.times_named = max(person.score, score), person.times_named + 1
-                person.named_at = person.seen_at = self._clock
+                person.named_at = person.seen_at = self._known.clock
         return uses
 
     def _uses(self, text: str) -> Iterator[Candidate]:
         padded, spread = f"^^{text}$$", self._weights.spread_of
         pieces = ((start, text[start : start + size]) for size in (1, 2) for start in range(len(text) - size + 1))
-        for start, given in (piece for piece in pieces if piece[1] in self._people):
+        for start, given in (piece for piece in pieces if piece[1] in self._known.people):
             bearers, size = self._bearers(given), len(given)
             if not bearers or any(surname + given in text for surname in bearers):
                 continue
             # Of several who share a given name, the likelier and the more lately named is meant.
             surname = max(
-                bearers, key=lambda one: bearers[one].score - (self._clock - bearers[one].named_at).bit_length()
+                bearers, key=lambda one: bearers[one].score - (self._known.clock - bearers[one].named_at).bit_length()
             )
             person = bearers[surname]
             before, after = padded[start : start + 2], padded[start + size + 2 : start + size + 4]
-            longer = self._people.get(given + after[0], {}).get(surname)
+            longer = self._known.people.get(given + after[0], {}).get(surname)
             features = _slots(
                 size,
                 given,
@@ -147,8 +161,8 @@ class NameMemory:
                 given[-1] + after[0],
                 before[1] + after[0],
                 round(person.score),
-                (self._clock - person.named_at).bit_length(),
-                (self._clock - person.seen_at).bit_length(),
+                (self._known.clock - person.named_at).bit_length(),
+                (self._known.clock - person.seen_at).bit_length(),
                 (person.times_named.bit_length(), person.times_seen.bit_length()),
                 spread(given),
                 (spread(given), round(person.score / 2)),
@@ -156,12 +170,14 @@ class NameMemory:
                 (spread(given) // 2, after[0] if after[0] in "曰，。" else spread(given[-1] + after[0])),
                 (len(bearers) > 1, longer and round(longer.score - person.score)),
             )
-            person.seen_at, person.times_seen = self._clock, person.times_seen + 1
+            person.seen_at, person.times_seen = self._known.clock, person.times_seen + 1
             yield Candidate(start, surname, given, features)
 
     def _bearers(self, given: str) -> dict[str, _Person]:
         return {
-            surname: one for surname, one in self._people[given].items() if self._clock - one.named_at < _FORGET_AFTER
+            surname: one
+            for surname, one in self._known.people[given].items()
+            if self._known.clock - one.named_at < _FORGET_AFTER
         }
 
 

@@ -1,44 +1,28 @@
 """The one way from text to translation, which every interface takes.
 
-text -> blocks -> read (normalise, protect) -> punctuate -> sentences -> surnames -> decode, check -> restore
+text -> blocks -> read (normalise, protect) -> punctuate -> sentences -> genre, surnames -> decode, check -> restore
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
+from statistics import fmean
 
-from .characters import CLOSE_QUOTE, OPEN_QUOTE
-from .checks import FIRST_NOTE, FIRST_WORD
+from .characters import HAN_CHARACTER
+from .context import Context, Scope
 from .decoding import Decoding, Rendering
-from .name_memory import NameMemory, NameWeights
+from .name_memory import NameWeights
 from .punctuation import PauseModel, punctuate, write_marks
-from .reading import NOTE, WORD, Reader, Reading
-from .results import Sentence, Translation
-from .script import to_traditional
-from .segments import blocks, sentences
+from .reading import Reader
+from .results import Classification, Sentence, Translation
+from .rounds import Journal, Round, chunks, rounds
+from .routing import GenreModel, chance, evidence, likelier
+from .units import Block, Unit, blocks_of, units_of
 
-_ROUND_CHARACTERS = 50_000  # translated together: enough to fill batches, little enough to bound memory
-_QUOTES = OPEN_QUOTE + CLOSE_QUOTE
-
-
-@dataclass(frozen=True)
-class _Block:
-    text_number: int
-    start: int
-    typed: str
-
-
-@dataclass(frozen=True)
-class _Unit:
-    """A sentence on its way through."""
-
-    text_number: int
-    start: int
-    typed: str
-    read: str  # with a character of its own for each protected span
-    forms: str  # `read`, with its characters as they were typed
-    spans: dict[int, str]
-    quotes: list[str]
+_CHUNKS_AT_ONCE = 3  # the engine works on some while another is being checked
+_Done = tuple[list[tuple[int, Sentence]], Context]
 
 
 @dataclass(frozen=True)
@@ -46,86 +30,110 @@ class TranslationPath:
     reader: Reader
     pause_model: PauseModel
     name_weights: NameWeights
-    decoding: Decoding
+    genre_model: GenreModel
+    decodings: Mapping[str, Decoding]  # by genre
     longest_source: int
+    genre: str  # a key of `decodings`, or "auto"
     traditional: bool
 
-    def translate(self, texts: Iterable[str], context: bool) -> Iterator[Translation]:
-        """Yield a translation of each text. With `context` they are one document, whose names carry over."""
-        for _, group in groupby(self._sentences(texts, context), key=lambda found: found[0]):
+    def translate(self, texts: Iterable[str], scope: Scope, journal: Journal | None = None) -> Iterator[Translation]:
+        """Yield a translation of each text."""
+        for _, group in groupby(self.sentences(texts, scope, journal), key=lambda found: found[0]):
             yield Translation(tuple(sentence for _, sentence in group if sentence.source))
+
+    def sentences(
+        self, texts: Iterable[str], scope: Scope, journal: Journal | None = None, eager: bool = False
+    ) -> Iterator[tuple[int, Sentence]]:
+        """Yield each sentence with the number of its text. An empty text has one empty sentence."""
+        journal, context, done = journal or Journal(), Context(), 0
+        for number, this in enumerate(rounds(blocks_of(texts), eager)):
+            work = partial(self._round, this, scope, context, journal, str(number), done)
+            sentences, context = journal.step(str(number), _Done, work)
+            done += sum(len(block.typed) for block in this.blocks)
+            journal.reach(done)
+            yield from sentences
+
+    def classify(self, texts: Iterable[str], scope: Scope) -> Iterator[Classification | None]:
+        """Yield the genre of each text, or None if it has no Chinese."""
+
+        def scored() -> Iterator[tuple[Unit, float]]:
+            context = Context()
+            for this in rounds(blocks_of(texts)):
+                units = self.units(this.blocks)
+                yield from zip(units, self._log_odds(units, this.ahead, scope, context), strict=True)
+
+        for _, group in groupby(scored(), key=lambda found: found[0].text_number):
+            found = [(len(unit.read), odds) for unit, odds in group if HAN_CHARACTER.search(unit.read)]
+            if not found:
+                yield None
+            elif scope == "sentence":  # there was no vote, so the evidence has yet to be added up
+                yield Classification(*likelier(chance(sum(odds for _, odds in found))))
+            else:
+                lengths, log_odds = zip(*found, strict=True)
+                yield Classification(*likelier(fmean(map(chance, log_odds), lengths)))
 
     def punctuate(self, text: str) -> str:
         written: list[str] = []
-        for batch in _rounds([text]):
+        for batch, _ in rounds(blocks_of([text])):
             readings = [self.reader.read(block.typed) for block in batch]
             marked = punctuate(readings, self.pause_model, close_headings=True)
             written += map(write_marks, [block.typed for block in batch], readings, marked)
         return "".join(written)
 
-    def _sentences(self, texts: Iterable[str], context: bool) -> Iterator[tuple[int, Sentence]]:
-        names = NameMemory(self.name_weights)
-        for batch in _rounds(texts):
-            readings = punctuate([self.reader.read(block.typed) for block in batch], self.pause_model)
-            units = [unit for pair in zip(batch, readings, strict=True) for unit in self._units(*pair)]
-            prompts = [names.complete(unit.read) if context else unit.read for unit in units]
-            renderings = self.decoding.render(prompts)
-            for unit, prompt in zip(units, prompts, strict=True):
-                yield unit.text_number, self._restore(unit, renderings[prompt])
+    def units(self, blocks: Sequence[Block]) -> list[Unit]:
+        readings = [self.reader.read(block.typed) for block in blocks]
+        prose = [reading for block, reading in zip(blocks, readings, strict=True) if not block.is_title]
+        marked = iter(punctuate(prose, self.pause_model))
+        return [
+            unit
+            for block, reading in zip(blocks, readings, strict=True)
+            for unit in units_of(block, reading if block.is_title else next(marked), self.longest_source)
+        ]
 
-    def _units(self, block: _Block, reading: Reading) -> Iterator[_Unit]:
-        first = start = 0
-        for sentence in list(sentences(reading.text, self.longest_source)) or [""]:
-            offsets = reading.offsets[first : first + len(sentence)]
-            first += len(sentence)
-            following = reading.offsets[first] if first < len(reading.text) else -1
-            end = len(block.typed) if following == -1 else following
-            read, forms, quotes = list(sentence), list(sentence), []
-            spans: dict[int, str] = {}
-            for place, (character, offset) in enumerate(zip(sentence, offsets, strict=True)):
-                if character in (WORD, NOTE):
-                    code = (FIRST_WORD if character == WORD else FIRST_NOTE) + len(spans)
-                    read[place] = forms[place] = chr(code)
-                    spans[code] = reading.kept[offset]
-                elif character in _QUOTES:
-                    quotes.append(reading.kept[offset])
-                elif character.isalpha():
-                    forms[place] = block.typed[offset]
-            yield _Unit(
-                block.text_number,
-                block.start + start,
-                block.typed[start:end],
-                "".join(read),
-                "".join(forms),
-                spans,
-                quotes,
+    def _log_odds(self, units: list[Unit], ahead: list[Block], scope: Scope, context: Context) -> list[float]:
+        voters = units if scope == "sentence" else units + self.units(ahead)
+        return context.voted(voters, evidence(self.genre_model, [unit.read for unit in voters]), len(units), scope)
+
+    def _round(self, this: Round, scope: Scope, context: Context, journal: Journal, key: str, done: int) -> _Done:
+        units = journal.step(f"{key} read", list[Unit], partial(self.units, this.blocks))
+        detected = [likelier(chance(odds)) for odds in self._log_odds(units, this.ahead, scope, context)]
+        routes = [genre if self.genre == "auto" else self.genre for genre, _ in detected]
+        prompts = context.with_surnames(units, scope, self.name_weights)
+        wanted = [
+            (route, prompt) for unit, route, prompt in zip(units, routes, prompts, strict=True) if not unit.is_title
+        ]
+        size = sum(len(block.typed) for block in this.blocks)
+        renderings = self._render(wanted, journal, key, lambda share: journal.reach(done + share * size))
+
+        sentences = []
+        for unit, route, prompt, (genre, probability) in zip(units, routes, prompts, detected, strict=True):
+            found = Rendering(unit.read, 1.0) if unit.is_title else renderings[route, prompt]
+            text, end = unit.restore(found.text, self.traditional), unit.start + len(unit.typed)
+            marks = round(found.confidence, 3), tuple(sorted(found.flags))
+            sentences.append(
+                (unit.text_number, Sentence(unit.typed, text, unit.start, end, *marks, genre, probability))
             )
-            start = end
+        return sentences, context
 
-    def _restore(self, unit: _Unit, rendering: Rendering) -> Sentence:
-        text = to_traditional(rendering.text, unit.read, unit.forms) if self.traditional else rendering.text
-        if unit.quotes:
-            quotes = iter(unit.quotes)
-            text = "".join(next(quotes) if character in _QUOTES else character for character in text)
-        words = unit.typed.strip()
-        before, _, after = unit.typed.partition(words) if words else (unit.typed, "", "")
-        text = before + (text.translate(unit.spans).strip() or words) + after
-        end = unit.start + len(unit.typed)
-        return Sentence(
-            unit.typed, text, unit.start, end, round(rendering.confidence, 3), tuple(sorted(rendering.flags))
-        )
+    def _render(
+        self, wanted: Sequence[tuple[str, str]], journal: Journal, key: str, report: Callable[[float], None]
+    ) -> dict[tuple[str, str], Rendering]:
+        jobs = [
+            (route, chunk)
+            for route in self.decodings
+            for chunk in chunks([prompt for own, prompt in wanted if own == route])
+        ]
 
+        def render(number: int) -> dict[str, Rendering]:
+            route, chunk = jobs[number]
+            return journal.step(f"{key} {number}", dict[str, Rendering], partial(self.decodings[route].render, chunk))
 
-def _rounds(texts: Iterable[str]) -> Iterator[list[_Block]]:
-    batch, size = [], 0
-    for number, text in enumerate(texts):
-        start = 0
-        for typed in blocks(text) if text else [""]:
-            batch.append(_Block(number, start, typed))
-            start += len(typed)
-            size += len(typed) + 1
-            if size >= _ROUND_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-    if batch:
-        yield batch
+        renderings: dict[tuple[str, str], Rendering] = {}
+        pool = ThreadPoolExecutor(_CHUNKS_AT_ONCE)
+        try:
+            for number, found in enumerate((pool.map if len(jobs) > 1 else map)(render, range(len(jobs)))):
+                renderings |= {(jobs[number][0], prompt): rendering for prompt, rendering in found.items()}
+                report((number + 1) / len(jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return renderings

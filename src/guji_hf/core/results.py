@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .characters import Genre
+
 
 class Flag(StrEnum):
     """A fault that was still there after every retry."""
@@ -31,6 +33,14 @@ class Sentence:
     end: int
     confidence: float  # from 0 to 1: the geometric mean of the model's token probabilities
     flags: tuple[Flag, ...]
+    genre: Genre  # as detected, even where the caller chose the translator
+    genre_probability: float
+
+
+@dataclass(frozen=True)
+class Classification:
+    genre: Genre
+    probability: float
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Write a translation in traditional script, with the source's own forms where it copies the source."""
 
 from functools import cache
-from importlib import import_module
 from typing import Any
 
+from .errors import optional_module
 from .surnames import UNCONVERTED_SURNAMES
 
 
@@ -31,7 +31,7 @@ def to_traditional(output: str, read: str, typed: str) -> str:
 
 @cache
 def _converter() -> Any:
-    return import_module("opencc").OpenCC("s2t")  # loaded on demand: it would slow every start
+    return optional_module("opencc").OpenCC("s2t")  # loaded on demand: it would slow every start
 
 
 @cache

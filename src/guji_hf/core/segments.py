@@ -10,6 +10,9 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _AFTER_BREAK = re.compile(r"(?<=[\t\v\f\x1c-\x1e\x85\u2028\u2029])")
 _GAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 _ANY_PAUSE = re.compile(f"[{PAUSES},.;:?!｡]")
+_BETWEEN_SENTENCES = re.compile(f"[{STOPS}][”’」』]*(?=[{HAN}])")
+_BETWEEN_CHARACTERS = re.compile(f"[{HAN}](?=[{HAN}])")
+_LONG_BLOCK, _LONGEST_BLOCK = 600, 20_000  # characters
 _SENTENCE = re.compile(f"[^{STOPS}]*[{STOPS}][{PAUSES}{CLOSE_QUOTE}》{NOTE}]*|[^{STOPS}]+")
 _CLAUSE_ENDS = [re.compile(f"[{marks}][{PAUSES}{CLOSE_QUOTE}]*") for marks in ("；" + STOPS, "：，", "、")]
 _CHINESE_EDGE = re.compile(f"(?<=[{HAN}])(?=[^{HAN}{PAUSES}》])|(?<=[^{HAN}{PAUSES}《{OPEN_QUOTE}])(?=[{HAN}])")
@@ -20,14 +23,29 @@ def lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
+def each_line(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def blocks(text: str) -> Iterator[str]:
     """Stretches that no sentence runs across: lines, cells, and the spaced parts of a heading or of bare verse."""
-    for line in lines(text):
+    for line in each_line(text):
         for cell in filter(None, _AFTER_BREAK.split(line)):
             ends = [] if _ANY_PAUSE.search(cell) else [gap.end() for gap in _GAP.finditer(cell)]
             if 3 * len(ends) > len(cell.strip()):  # spaced out character by character
                 ends = []
-            yield from (cell[start:end] for start, end in zip([0, *ends], [*ends, len(cell)], strict=True))
+            for start, end in zip([0, *ends], [*ends, len(cell)], strict=True):
+                yield from _in_parts(cell, start, end)
+
+
+def _in_parts(text: str, start: int, end: int) -> Iterator[str]:
+    """Cut a long paragraph between sentences, and one that has no stops wherever it must be cut."""
+    while cut := _BETWEEN_SENTENCES.search(
+        text, start + _LONG_BLOCK, min(end, start + _LONGEST_BLOCK)
+    ) or _BETWEEN_CHARACTERS.search(text, start + _LONGEST_BLOCK, end):
+        yield text[start : cut.end()]
+        start = cut.end()
+    yield text[start:end]
 
 
 def sentences(text: str, longest: int) -> Iterator[str]:

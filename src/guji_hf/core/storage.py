@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,14 @@ FORMAT_VERSIONS = {
     "corpus": 1,
     "parser": 1,
     "embeddings": 1,
-    "checkpoint": 1,
+    "checkpoint": 2,
     "translator": 1,
-    "punctuator": 1,
+    "punctuator": 2,
     "names": 1,
+    "translators": 1,
+    "classifier": 1,
+    "router": 1,
+    "repository": 1,
 }
 
 
@@ -33,9 +37,20 @@ def read_manifest(folder: Path, kind: str, cure: str) -> dict[str, Any]:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != kind:
             raise GujiError(f"{folder} is a {manifest['format']} folder, not a {kind} folder. {cure}")
-        if manifest["version"] > FORMAT_VERSIONS[kind]:
-            raise GujiError(f"{folder} has {kind} format {manifest['version']}, which is too new. Upgrade guji-hf.")
+        check_version(manifest["version"], kind, folder)
     return manifest
+
+
+def stored_kind(folder: Path) -> str | None:
+    """The format that a folder claims to have, if it is plain to see."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return str(json.loads((folder / MANIFEST).read_bytes())["format"])
+    return None
+
+
+def check_version(version: int, kind: str, name: object) -> None:
+    if version > FORMAT_VERSIONS[kind]:
+        raise GujiError(f"{name} has {kind} format {version}, which is too new. Upgrade guji-hf.")
 
 
 def check_replaceable(folder: Path, kind: str) -> None:

@@ -17,7 +17,7 @@ TAG_COUNT = 2
 SPECIAL_TOKENS = [PAD, END, UNKNOWN, START, *GENRE_TAGS.values(), *FULLNESS_TAGS]
 NEVER_WRITTEN = [number for number in range(len(SPECIAL_TOKENS)) if number != END_ID]
 
-_TOKENIZER_FILE, _VARIANTS_FILE = "tokenizer.json", "variants.json"
+VOCABULARY_FILES = _TOKENIZER_FILE, _VARIANTS_FILE = "tokenizer.json", "variants.json"
 
 
 class Vocabulary:
@@ -33,8 +33,11 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
-        tokenizer = Tokenizer.from_buffer((folder / _TOKENIZER_FILE).read_bytes())
-        return cls(tokenizer, json.loads((folder / _VARIANTS_FILE).read_bytes()))
+        return cls.from_files(folder / _TOKENIZER_FILE, folder / _VARIANTS_FILE)
+
+    @classmethod
+    def from_files(cls, tokenizer: Path, variants: Path) -> "Vocabulary":
+        return cls(Tokenizer.from_buffer(tokenizer.read_bytes()), json.loads(variants.read_bytes()))
 
     def save(self, folder: Path) -> None:
         (folder / _TOKENIZER_FILE).write_bytes(self.tokenizer.to_str().encode())

@@ -12,15 +12,12 @@ from platformdirs import user_cache_path
 from ..core.errors import explained
 from ..core.storage import atomic_file
 from .folder import CURE, ModelFolder
-from .weights import WEIGHTS_FILE, load_weights
 
 
 def converted_files(folder: ModelFolder, precision: str) -> dict[str, bytes]:
     """The files of the CTranslate2 model. A damaged or unwritable cache costs time and nothing else."""
     key = sha256(repr((ctranslate2.__version__, precision, folder.config, folder.vocabulary.tokens)).encode())
-    with explained(f"Cannot read the model in {folder.path}", CURE):
-        for source in (folder.path / WEIGHTS_FILE, Path(__file__).with_name("convert.py")):
-            key.update(source.read_bytes())
+    key.update(folder.fingerprint().encode() + Path(__file__).with_name("convert.py").read_bytes())
     archive = Path(os.environ.get("GUJI_CACHE") or user_cache_path("guji-hf", False)) / f"{key.hexdigest()[:32]}.zip"
     with suppress(OSError, BadZipFile), ZipFile(archive) as cached:
         return {name: cached.read(name) for name in cached.namelist()}
@@ -42,5 +39,5 @@ def _convert(folder: ModelFolder, precision: str) -> dict[str, bytes]:
     convert = convert_translator if folder.manifest["format"] == "translator" else convert_punctuator
     with TemporaryDirectory() as draft:
         with explained(f"Cannot read the model in {folder.path}", CURE):
-            convert(load_weights(folder.path), folder.config, folder.vocabulary.tokens, Path(draft), precision)
+            convert(folder.weights(), folder.config, folder.vocabulary.tokens, Path(draft), precision)
         return {file.name: file.read_bytes() for file in Path(draft).iterdir()}

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import (
+    EmbeddingsMerge,
     TransformerDecoderSpec,
     TransformerEncoderModelSpec,
     TransformerEncoderSpec,
@@ -38,8 +39,9 @@ def convert_translator(weights: Weights, config: Config, tokens: Sequence[str], 
 
 
 def convert_punctuator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:
-    encoder = _stack(TransformerEncoderSpec, "encoder", weights, config)
-    encoder.embeddings[0].weight = weights["embedding.weight"]
+    added = {"num_source_embeddings": 2, "embeddings_merge": EmbeddingsMerge.ADD}  # the hints go in as token types
+    encoder = _stack(TransformerEncoderSpec, "encoder", weights, config, **added)
+    encoder.embeddings[0].weight, encoder.embeddings[1].weight = weights["embedding.weight"], weights["hints.weight"]
     spec = TransformerEncoderModelSpec(encoder)
     spec.register_vocabulary(list(tokens))
     _save(spec, config, folder, precision)

@@ -1,10 +1,10 @@
 """The fast engine: CTranslate2, in int8."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import ctranslate2
@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from ..core.engine import Hypothesis, by_length, longest_output
 from ..core.errors import GujiError
+from ..core.pause_hints import pause_hints
 from ..core.vocabulary import END, NEVER_WRITTEN, TAG_COUNT
 from .cache import converted_files
 from .folder import ModelFolder
-from .weights import load_weights
 
 _BATCH_HYPOTHESES = 64
 _BATCH_WINDOWS = 8
@@ -49,6 +49,13 @@ class Ct2Engine:
         results = (one.result() for one in pending)
         return (list(map(self._hypothesis, found.hypotheses, found.scores, found.attention)) for found in results)
 
+    def attention(self, source: list[int], target: list[int]) -> NDArray[np.float32]:
+        """[target, source]: where the decoder would look if it wrote `target`."""
+        given, forced = ([[self._vocabulary.tokens[token] for token in ids]] for ids in (source, target))
+        limits = {"max_input_length": 0, "max_decoding_length": len(target)}
+        (found,) = self._translator.translate_batch(given, forced, beam_size=1, return_attention=True, **limits)
+        return np.array(found.attention[0], np.float32)
+
     def _hypothesis(self, tokens: list[str], score: float, attention: list[list[float]]) -> Hypothesis:
         ids = [self._vocabulary.ids[token] for token in tokens if token != END]
         return Hypothesis(ids, score, len(ids) < len(tokens), np.array(attention, np.float32)[: len(ids)])
@@ -57,23 +64,24 @@ class Ct2Engine:
 class Ct2PauseModel:
     """The punctuator. It is loaded when first needed, since punctuated text never needs it."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, folder: Callable[[], ModelFolder]) -> None:
+        self._folder = folder
 
     @cached_property
     def _parts(self) -> tuple[ModelFolder, Any, dict[str, NDArray[np.float32]]]:
-        folder = ModelFolder.open(self._path, "punctuator")
-        return folder, _load(ctranslate2.Encoder, folder, "cpu", "int8"), load_weights(self._path, "head.")
+        folder = self._folder()
+        return folder, _load(ctranslate2.Encoder, folder, "cpu", "int8"), folder.weights("head.", "ngrams")
 
     def __call__(self, windows: Sequence[str]) -> list[NDArray[np.float32]]:
-        from concurrent.futures import ThreadPoolExecutor
-
         with ThreadPoolExecutor(self._parts[1].num_encoders) as pool:
             return by_length(windows, _BATCH_WINDOWS, lambda batch: chain.from_iterable(pool.map(self._read, [batch])))
 
     def _read(self, windows: list[str]) -> NDArray[np.float32]:
         folder, encoder, head = self._parts
-        states = encoder.forward_batch([folder.vocabulary.encode_source(window, "auto", 0) for window in windows])
+        states = encoder.forward_batch(
+            [folder.vocabulary.encode_source(window, "auto", 0) for window in windows],
+            token_type_ids=pause_hints(head["ngrams"].ravel(), windows),
+        )
         # einsum, not @: BLAS would start threads of its own beside the workers.
         scores = np.einsum("btd,ld->btl", np.asarray(states.last_hidden_state), head["head.weight"]) + head["head.bias"]
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True))[:, TAG_COUNT:-1]
@@ -91,6 +99,8 @@ def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
         folder.manifest["format"],
         files=converted_files(folder, precision),
         device="cuda" if on_gpu else "cpu",
-        inter_threads=1 if on_gpu else min(cores, _MOST_WORKERS),
+        # A launcher of several processes says which GPU is this one's, and how many share the cores.
+        device_index=int(os.environ.get("LOCAL_RANK", 0)) if on_gpu else 0,
+        inter_threads=1 if on_gpu else max(1, min(cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)), _MOST_WORKERS)),
         intra_threads=1,
     )

@@ -1,23 +1,48 @@
-"""The folder of a translator or punctuator: manifest, config, vocabulary and int8 weights."""
+"""One stored part of a model: its manifest and weights and, for a network, its config and vocabulary."""
 
 import json
 from dataclasses import dataclass
+from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..core.errors import explained
+from ..core.pause_hints import HINT_LEVELS
 from ..core.storage import read_manifest
 from ..core.vocabulary import Vocabulary
+from .weights import WEIGHTS_FILE, Weights, load_weights
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 CONFIG_FILE = "config.json"
-CURE = "Give a folder made by `guji train`, or leave the model out to use the bundled one."
+CURE = "Give a folder from `guji train`, `finetune` or `export`, or leave the model out to use the bundled one."
 
 
 @dataclass(frozen=True)
-class ModelFolder:
+class StoredWeights:
     path: Path
     manifest: dict[str, Any]
+    file: str
+    prefix: str  # of this part's weights, in a file that holds several parts
+
+    @classmethod
+    def open(cls, path: Path, kind: str) -> "StoredWeights":
+        return cls(path, read_manifest(path, kind, CURE), WEIGHTS_FILE, "")
+
+    def weights(self, *prefixes: str) -> Weights:
+        """In float32 and in today's format: all, or those whose names start with one of the prefixes."""
+        with explained(f"Cannot read the model in {self.path}", CURE):
+            stored = load_weights(self.path / self.file, *(self.prefix + prefix for prefix in prefixes or [""]))
+        return {name.removeprefix(self.prefix): weight for name, weight in stored.items()}
+
+    def fingerprint(self) -> str:
+        with explained(f"Cannot read the model in {self.path}", CURE), (self.path / self.file).open("rb") as file:
+            return self.prefix + file_digest(file, "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class ModelFolder(StoredWeights):
     config: dict[str, Any]
     vocabulary: Vocabulary
 
@@ -25,4 +50,20 @@ class ModelFolder:
     def open(cls, path: Path, kind: str = "translator") -> "ModelFolder":
         manifest = read_manifest(path, kind, CURE)
         with explained(f"Cannot read the model in {path}", CURE):
-            return cls(path, manifest, json.loads((path / CONFIG_FILE).read_bytes()), Vocabulary.load(path))
+            return cls(path, manifest, WEIGHTS_FILE, "", read_config(path), Vocabulary.load(path))
+
+    def weights(self, *prefixes: str) -> Weights:
+        weights = super().weights(*prefixes)
+        if (self.manifest["format"], self.manifest["version"]) == ("punctuator", 1):  # it read no hints
+            weights["ngrams"] = np.zeros((1, 1), np.float32)
+            weights["hints.weight"] = np.zeros((HINT_LEVELS, self.config["hidden_size"]), np.float32)
+        return weights
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """Less the keys by which transformers could be told to fetch and run code, such as an attention kernel."""
+
+    def harmless(settings: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in settings.items() if not ("implementation" in key or key == "auto_map")}
+
+    return dict(json.loads((folder / CONFIG_FILE).read_bytes(), object_hook=harmless))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load, save
+from safetensors import safe_open
+from safetensors.numpy import save
 
 WEIGHTS_FILE = "weights.int8.safetensors"
 _SCALE = ".scale"
@@ -28,11 +29,14 @@ def save_weights(weights: Mapping[str, NDArray[np.float32]], folder: Path) -> No
     (folder / WEIGHTS_FILE).write_bytes(save(stored))
 
 
-def load_weights(folder: Path, prefix: str = "") -> Weights:
-    """Return float32 weights, named as in the PyTorch model: all, or those whose names have a prefix."""
-    stored = load((folder / WEIGHTS_FILE).read_bytes())
-    return {
-        name: weight / stored[name + _SCALE][:, None] if weight.ndim == 2 else weight
-        for name, weight in stored.items()
-        if name.startswith(prefix) and not name.endswith(_SCALE)
-    }
+def load_weights(file: Path, *prefixes: str) -> Weights:
+    """Return in float32 the weights whose names start with one of the prefixes. They need not be stored in int8."""
+    with safe_open(file, "numpy") as stored:
+        names = set(stored.keys())
+        return {
+            name: stored.get_tensor(name) / stored.get_tensor(name + _SCALE)[:, None]
+            if name + _SCALE in names
+            else stored.get_tensor(name).astype(np.float32)
+            for name in sorted(names)
+            if name.startswith(prefixes) and not name.endswith(_SCALE)
+        }

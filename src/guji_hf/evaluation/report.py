@@ -8,13 +8,15 @@ from typing import Any
 from datasets import Dataset
 
 from ..core.errors import GujiError
+from ..core.routing import GENRES
 from ..corpus.augment import in_traditional_script
 from ..corpus.prepare import load_corpus
 from ..corpus.runs import runs_of
 from ..documents.table import read_rows
 from ..translator import Translator
+from .bleu import character_bleu, chrf
 from .faithfulness import invents_surname, loses_date
-from .metrics import TranslationScores, character_bleu, chrf
+from .metrics import TranslationScores
 from .pauses import pause_f1, without_pauses
 
 _RUN_SENTENCES = 5
@@ -31,7 +33,9 @@ def read_test_set(pairs: Path | None, corpus: Path, split: str) -> Dataset:
     return test
 
 
-def score(translator: Translator, test: Dataset, context: bool, robustness: bool) -> dict[str, Any]:
+def score(
+    translator: Translator, test: Dataset, context: bool, robustness: bool, routing: bool = False
+) -> dict[str, Any]:
     """Rates are in percent."""
     sources, references, genres = (test[column][:] for column in ("source", "target", "genre"))
     results = list(translator.translate_each(sources, context=context))
@@ -73,6 +77,11 @@ def score(translator: Translator, test: Dataset, context: bool, robustness: bool
         runs = runs_of(test, _RUN_SENTENCES)
         marked = translator.punctuate("".join(without_pauses(run) + "\n" for run in runs))
         report["robustness"]["pause_f1"] = pause_f1(marked.split("\n"), runs)
+    if routing:
+        from .routing import classification, routing_bleu
+
+        report["classification"] = classification(translator, test)
+        report["routing"] = routing_bleu(translator, test, outputs, context)
     return report
 
 
@@ -81,6 +90,12 @@ def as_table(report: dict[str, Any]) -> str:
     rows += [[key, *(_cell(genre[key]) for genre in report["genres"].values())] for key in report["genres"]["all"]]
     rows += [[key, _cell(value)] for key, value in report.get("robustness", {}).items()]
     rows += [[f"chrf, confidence to {band['up_to']:.2f}", _cell(band["chrf"])] for band in report["confidence"]]
+    rows += [[f"bleu, routing {key}", _cell(value)] for key, value in report.get("routing", {}).items()]
+    for name, scores in report.get("classification", {}).items():
+        rows += [[name], ["  balanced accuracy", _cell(scores["balanced_accuracy"])]]
+        rows += [[f"  {key}", "", *map(_cell, scores[key].values())] for key in ("recall", "f1")]
+        found = zip(GENRES, zip(*scores["confusion"], strict=True), strict=True)
+        rows += [[f"  called {genre}", "", *map(_cell, counts)] for genre, counts in found]
     table = [f"{label:<26}" + "".join(f"{cell:>16}" for cell in cells) for label, *cells in rows]
     return "\n".join([*table, "", *(f"{name}: {signature}" for name, signature in report["signatures"].items())])
 

@@ -1,0 +1,125 @@
+"""Find the parts of the model that a user names: the bundled one, a folder, or a repository on the Hub."""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+from ..core.assembly import SHARED
+from ..core.errors import GujiError, explained
+from ..core.routing import GENRES
+from ..core.storage import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, stored_kind
+from ..core.vocabulary import VOCABULARY_FILES, Vocabulary
+from .folder import BUNDLED, CONFIG_FILE, CURE, ModelFolder, StoredWeights, read_config
+from .weights import WEIGHTS_FILE
+
+RESULTS_FILE = "results.json"
+REPOSITORY_WEIGHTS = "model.safetensors"
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_DATA_FILES = [MANIFEST, CONFIG_FILE, RESULTS_FILE, REPOSITORY_WEIGHTS, WEIGHTS_FILE, *VOCABULARY_FILES, "parser/*"]
+
+
+class StoredModel(ABC):
+    path: Path
+    translators: dict[str, ModelFolder]  # one for each genre, or one that is SHARED
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return next(iter(self.translators.values())).vocabulary
+
+    @abstractmethod
+    def network(self, kind: str) -> ModelFolder:
+        """The punctuator or the classifier."""
+
+    @abstractmethod
+    def tables(self, kind: str) -> StoredWeights:
+        """The router or the name memory."""
+
+    @abstractmethod
+    def parser(self) -> Path:
+        """The classifier's parser."""
+
+    def fingerprint(self) -> list[str]:
+        """Of everything that bears on a translation."""
+        parts = [*self.translators.values(), self.network("punctuator"), self.tables("router"), self.tables("names")]
+        return [part.fingerprint() + repr(part.manifest) for part in parts]
+
+
+class TrainedFolder(StoredModel):
+    """A translator from `guji train` or `guji finetune`. Other parts lie beside it, or are the bundled ones."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if stored_kind(path) == "translators":
+            read_manifest(path, "translators", CURE)
+            self.translators = {genre: ModelFolder.open(path / genre) for genre in GENRES}
+        else:
+            self.translators = {SHARED: ModelFolder.open(path)}
+
+    def network(self, kind: str) -> ModelFolder:
+        return ModelFolder.open(self._find(kind), kind)
+
+    def tables(self, kind: str) -> StoredWeights:
+        return StoredWeights.open(self._find(kind), kind)
+
+    def parser(self) -> Path:
+        return parser_of(self._find("classifier"))
+
+    def _find(self, kind: str) -> Path:
+        return own_or_bundled(self.path.resolve().parent, kind)
+
+
+class Repository(StoredModel):
+    """What `guji export` or `GujiModel.save_pretrained` writes. Its code is never run from here."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with explained(f"Cannot read the model in {path}", CURE):
+            self._config, self._vocabulary = read_config(path), Vocabulary.load(path)
+            check_version(self._config["format_version"], "repository", path)
+            self.translators = {
+                key: self._network("translator", f"translators.{key}", own, self._config["habits"][key])
+                for key, own in self._config["translators"].items()
+            }
+
+    def network(self, kind: str) -> ModelFolder:
+        return self._network(kind, kind, self._config[kind], {})
+
+    def tables(self, kind: str) -> StoredWeights:
+        return StoredWeights(self.path, {}, REPOSITORY_WEIGHTS, f"{kind}.")
+
+    def parser(self) -> Path:
+        return self.path / "parser"
+
+    def _network(self, kind: str, name: str, config: dict[str, Any], facts: dict[str, Any]) -> ModelFolder:
+        manifest = {"format": kind, "version": FORMAT_VERSIONS[kind], **facts}
+        return ModelFolder(self.path, manifest, REPOSITORY_WEIGHTS, f"{name}.", config, self._vocabulary)
+
+
+def open_model(name: str | os.PathLike[str] | None) -> StoredModel:
+    path = BUNDLED / "translator" if name is None else Path(name)
+    # A mistyped path inside a folder that exists is not sent to the Hub.
+    if isinstance(name, str) and _HUB_ID.fullmatch(name) and not path.parent.exists():
+        path = _download(name)
+    return Repository(path) if (path / REPOSITORY_WEIGHTS).is_file() else TrainedFolder(path)
+
+
+def own_or_bundled(run: Path, kind: str) -> Path:
+    return run / kind if (run / kind / MANIFEST).is_file() else BUNDLED / kind
+
+
+def parser_of(classifier: Path) -> Path:
+    """A classifier holds its parser only if that was named for it. Otherwise it is the run's."""
+    return classifier / "parser" if (classifier / "parser").is_dir() else own_or_bundled(classifier.parent, "parser")
+
+
+def _download(repository: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    cure = "Check the name and the connection; for a private model, run `hf auth login`."
+    with explained(f"{repository} is no folder, and cannot be had from the Hub", cure):
+        path = Path(snapshot_download(repository, allow_patterns=_DATA_FILES))
+    if not (path / VOCABULARY_FILES[1]).is_file():
+        raise GujiError(f"{repository} is not a guji-hf model. Name one that `guji publish` uploaded.")
+    return path
