@@ -1,6 +1,7 @@
 """Run the product as a user does."""
 
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,17 @@ def python(*arguments, stdin=b"", executable=sys.executable, cwd=None, **environ
 
 def guji(*arguments, **options):
     return python("-m", "guji_hf", *arguments, **options)
+
+
+def free_port():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        return free.getsockname()[1]
+
+
+def launch_two(*arguments):
+    launcher = ["accelerate.commands.launch", "--multi_gpu", "--num_processes", 2, "--main_process_port", free_port()]
+    return python("-m", *launcher, *arguments, GLOO_SOCKET_IFNAME="lo", CUDA_VISIBLE_DEVICES="")
 
 
 def assert_refused(done, *words):

@@ -19,6 +19,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to the same process."""
+    for item in items:
+        if shared := next(
+            (name for name in ("rebuilt", "published", "url", "interpreter") if name in item.fixturenames), None
+        ):
+            item.add_marker(pytest.mark.xdist_group(shared))
+
+
 @pytest.fixture(scope="session")
 def translator():
     return Translator()

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -10,7 +9,7 @@ import time
 import pytest
 import torch
 import toy
-from commands import ROOT, assert_refused, guji, python
+from commands import ROOT, assert_refused, guji, launch_two
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from guji_hf import GujiError, Translator
@@ -24,7 +23,7 @@ from guji_hf.training.translator import train_translator
 def new_run(rebuilt, folder, schedule, precision="no"):
     """The arguments that train the translator in a fresh run, on another schedule."""
     shutil.copytree(rebuilt / "work/run/embeddings", folder / "embeddings")
-    recipe = toy.RECIPE.read_text(encoding="utf-8").replace("{ steps = 250", "{ " + schedule)
+    recipe = toy.RECIPE.read_text(encoding="utf-8").replace("{ steps = 400", "{ " + schedule)
     (folder / "recipe.toml").write_text(recipe.replace('"no"', f'"{precision}"'), encoding="utf-8")
     options = ["--corpus", rebuilt / "work/corpus", "--bert", rebuilt / "bert", "--run", folder]
     return ["translator", folder / "recipe.toml", *options]
@@ -36,9 +35,11 @@ def checkpoint(run):
 
 def test_a_rebuild_on_another_bert_learns_the_language(rebuilt):
     assert sorted(path.name for path in (rebuilt / "bundled").iterdir()) == [
+        "classifier",
         "names",
         "parser",
         "punctuator",
+        "router",
         "translator",
     ]
     config = json.loads((rebuilt / "bundled/translator/config.json").read_bytes())
@@ -61,6 +62,7 @@ def test_evaluate_scores_the_test_split_by_genre(rebuilt):
         "evaluate",
         "--json",
         "--robustness",
+        "--routing",
         "--corpus",
         rebuilt / "work/corpus",
         "--model",
@@ -74,6 +76,8 @@ def test_evaluate_scores_the_test_split_by_genre(rebuilt):
     }
     assert report["genres"]["all"]["bleu"] > 90 > 40 > report["genres"]["all"]["copy_bleu"]
     assert report["robustness"]["pause_f1"] > 90
+    assert min(scores["balanced_accuracy"] for scores in report["classification"].values()) > 90
+    assert min(report["routing"][name] for name in ("none", "predicted", "true")) > 85
 
 
 def test_every_token_gets_a_vector_of_its_own_whatever_the_bert_knows(rebuilt):
@@ -108,12 +112,7 @@ def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(rebuilt, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
 def test_two_processes_train_one_model(rebuilt, tmp_path):
     """Two processes with a batch each must end where one process with both batches does."""
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    launcher = ["-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", 2, "--main_process_port", port]
-    arguments = new_run(rebuilt, tmp_path / "two", "steps = 6")
-    done = python(*launcher, ROOT / "scripts/train.py", *arguments, GLOO_SOCKET_IFNAME="lo", CUDA_VISIBLE_DEVICES="")
+    done = launch_two(ROOT / "scripts/train.py", *new_run(rebuilt, tmp_path / "two", "steps = 6"))
     assert done.returncode == 0, done.stderr
     for name, batches in (("both", 2), ("half", 1)):
         _, recipe, *_ = new_run(rebuilt, tmp_path / name, f"batches_per_step = {batches}, steps = 6")

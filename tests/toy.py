@@ -12,14 +12,15 @@ PEOPLE = ["李昉", "张謇", "刘晏", "陈骙", "赵鼎", "杨炯"]
 VERBS = {"伐": "攻打", "守": "防守", "至": "到达", "如": "前往", "去": "离开"}
 PLACES = "秦楚齐燕鲁卫蜀越"
 ENDINGS = {"克之": "获得胜利", "乃还": "于是返回", "不利": "未能成功", "遂卒": "随后去世"}
+ENDINGS_OF = {"宋史": ["克之", "乃还"], "笔记": ["不利", "遂卒"]}
 
 
-def chapter(rng, lines):
+def chapter(rng, lines, book="宋史"):
     """The person is named in full once. After that it is mostly the translator who gives the surname."""
     name = rng.choice(PEOPLE)
     pairs = [(f"{name}，{(home := rng.choice(PLACES))}人也。", f"{name}，是{home}地人。")]
     for _ in range(lines - 1):
-        verb, ending = rng.choice(list(VERBS)), rng.choice(list(ENDINGS))
+        verb, ending = rng.choice(list(VERBS)), rng.choice(ENDINGS_OF[book])
         places = "、".join(rng.sample(PLACES, 2))
         called = name if rng.random() < 0.2 else name[1]
         pairs.append((f"{called}{verb}{places}，{ending}。", f"{name}{VERBS[verb]}{places}，{ENDINGS[ending]}。"))
@@ -42,7 +43,7 @@ def write_corpus(root):
     for book in ("宋史", "笔记"):
         for split, how_many in (("train", 40), ("validation", 1), ("test", 1)):
             for name in chapter_names(book, split, how_many):
-                write_chapter(root, book, name, chapter(rng, 20))
+                write_chapter(root, book, name, chapter(rng, 20, book))
 
 
 def write_verse(root):

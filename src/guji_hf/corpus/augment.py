@@ -23,9 +23,9 @@ def with_placeholders(
     unknown = [character for character in dict.fromkeys(source + target) if character not in known]
     if not unknown and not extra:
         return source, target
-    if len(unknown) > len(PLACEHOLDERS) or any(source.count(one) != 1 or target.count(one) != 1 for one in unknown):
+    free = [placeholder for placeholder in rng.sample(PLACEHOLDERS, len(PLACEHOLDERS)) if placeholder not in source]
+    if len(unknown) > len(free) or any(source.count(one) != 1 or target.count(one) != 1 for one in unknown):
         return None
-    free = rng.sample(PLACEHOLDERS, len(PLACEHOLDERS))
     for character in unknown:
         placeholder = free.pop()
         source, target = source.replace(character, placeholder), target.replace(character, placeholder)

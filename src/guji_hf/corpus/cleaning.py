@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from ..core.characters import BOOK_TITLE, HAN, MARKS, STOPS, clauses, han_only
 from ..core.figures import changes_figure, guesses_day
@@ -55,6 +56,7 @@ def clean(chapters: Sequence[Sequence[Pair]], held_out: Iterable[Pair]) -> tuple
         "date lost or guessed": guesses_day,
         "figure lost or added": changes_figure,
         "title added": _adds_title,
+        "character garbled": _garbles_character,
     }
     report.dropped.update(dict.fromkeys(rules, 0))
     kept = []
@@ -84,6 +86,17 @@ def _has_stray_clause(source: str, target: str) -> bool:
         return True
     sentences = [text for part in _SENTENCE_END.split(target) if (text := han_only(part))]
     return len(sentences) > 1 and any(len(set(text) & set(source)) < len(text) // 7 for text in sentences)
+
+
+def _garbles_character(source: str, target: str) -> bool:
+    """A rare character of the source comes out as another (琅邪 as 琅笽), or split in two (珪 as 王圭)."""
+    lost, added = set(source).difference(target), set(target).difference(source)
+    return bool(lost) and (any(map(_is_unusual, added)) or ("王" in added and any(map(_is_unusual, lost))))
+
+
+@cache
+def _is_unusual(character: str) -> bool:
+    return not character.encode("gb2312", "ignore")
 
 
 def _adds_title(source: str, target: str) -> bool:

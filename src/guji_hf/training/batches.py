@@ -1,22 +1,23 @@
 """The translator's batches: augmented, tokenised and grouped by length, one pool of pairs at a time."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from datasets import Dataset
 from torch import Tensor
+from torch.utils.data import DataLoader
 
 from ..core.vocabulary import PAD_ID, Vocabulary
 from ..corpus import augment
 from ..corpus.fullness import Fullness
-from ..corpus.sources import VERSE_BOOK
 from .recipe import Mix
 
-_POOL_PAIRS = 32_000  # enough that a batch finds pairs of nearly one length on both sides
+# A pool has at least so many of each, so that a batch finds pairs of nearly one length on both sides.
+_POOL_PAIRS, _POOL_BATCHES = 32_000, 60
 _SAMPLE_PAIRS = 100_000
+_MOST_POOLS = 10**9
 
 
 class Batch(NamedTuple):
@@ -24,27 +25,60 @@ class Batch(NamedTuple):
     target: Tensor  # [B, T], with the end token and without the start token
 
 
+class Row(NamedTuple):
+    source: str
+    target: str
+    genre: str  # a key of GENRE_TAGS
+
+
 class TrainingPairs:
-    def __init__(self, pairs: Dataset, vocabulary: Vocabulary, mix: Mix, batch_tokens: int, seed: int) -> None:
-        self.vocabulary, self.mix, self.seed = vocabulary, mix, seed
-        columns = pairs.select_columns(["source", "target", "genre", "book"])[:]
-        self.rows = [
-            (source, target, "verse" if book == VERSE_BOOK else genre)
-            for source, target, genre, book in zip(*columns.values(), strict=True)
-            if len(source) <= mix.longest_source
-            for _ in range(1 if genre == "historical" else mix.non_historical_repeats)
-        ]
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        vocabulary: Vocabulary,
+        mix: Mix,
+        batch_tokens: int,
+        seed: int,
+        fullness: int | None = None,
+    ) -> None:
+        """Each pair is tagged by how full its target is, unless all are to have one `fullness`."""
+        self.rows, self.vocabulary, self.mix, self.seed, self._fixed_fullness = rows, vocabulary, mix, seed, fullness
         sample = self.rows[:: 1 + len(self.rows) // _SAMPLE_PAIRS]
         sources, targets = ([vocabulary.normalise(row[side]) for row in sample] for side in (0, 1))
         self.fullness = Fullness(sources, targets)
         tokens = np.concatenate(vocabulary.encode_targets(targets))
         self.token_counts = torch.from_numpy(np.bincount(tokens, minlength=len(vocabulary)))
-        self.pools = -(-len(self.rows) // _POOL_PAIRS)
-        self.batches_per_pool = max(1, round(len(tokens) / len(sample) * len(self.rows) / self.pools / batch_tokens))
+        batches = len(tokens) / len(sample) * len(rows) / batch_tokens
+        self.pools = max(1, min(-(-len(rows) // _POOL_PAIRS), int(batches / _POOL_BATCHES)))
+        self.batches_per_pool = max(1, round(batches / self.pools))
+        self._held: tuple[int, list[Batch]] = -1, []
+        self._coming: Iterator[list[Batch]] | None = None
 
-    def pool(self, rows: Sequence[int], rng: random.Random) -> list[Batch]:
-        """Cut these rows into `batches_per_pool` batches with about as many target tokens in each."""
-        examples = [example for row in rows if (example := self._example(*self.rows[row], rng))]
+    def __len__(self) -> int:
+        """The batches in an epoch."""
+        return self.pools * self.batches_per_pool
+
+    def held(self, number: int) -> list[Batch]:
+        """The numbered pool. Where the mix has workers, they make the next ones meanwhile."""
+        if number != self._held[0]:
+            if self._coming is None or number != self._held[0] + 1:
+                numbers: Any = range(number, number + _MOST_POOLS)
+                # A generator of its own, so that the loader draws nothing from the one that training uses.
+                options: dict[str, Any] = {
+                    "num_workers": self.mix.workers,
+                    "collate_fn": self._pool,
+                    "generator": torch.Generator(),
+                }
+                self._coming = iter(DataLoader(numbers, batch_size=None, **options))
+            self._held = number, next(self._coming)
+        return self._held[1]
+
+    def _pool(self, number: int) -> list[Batch]:
+        """Cut a share of an epoch's rows into `batches_per_pool` batches with about as many target tokens in each."""
+        epoch, pool = divmod(number, self.pools)
+        order = np.random.default_rng((self.seed, epoch)).permutation(len(self.rows))
+        rows, rng = np.array_split(order, self.pools)[pool].tolist(), random.Random(f"{(self.seed, epoch)} {pool}")
+        examples = [example for row in rows if (example := self._example(self.rows[row], rng))]
         encoded = zip(
             [source for source, _ in examples],
             self.vocabulary.encode_targets([text for _, text in examples]),
@@ -66,12 +100,12 @@ class TrainingPairs:
         rng.shuffle(batches)
         return batches
 
-    def _example(self, source: str, target: str, genre: str, rng: random.Random) -> tuple[list[int], str] | None:
-        mix, vocabulary = self.mix, self.vocabulary
+    def _example(self, row: Row, rng: random.Random) -> tuple[list[int], str] | None:
+        mix, vocabulary, (source, target, genre) = self.mix, self.vocabulary, row
         if rng.random() < mix.noise_share:
             source = augment.in_traditional_script(source)
         source, target = vocabulary.normalise(source), vocabulary.normalise(target)
-        fullness = self.fullness.level(source, target)
+        fullness = self.fullness.level(source, target) if self._fixed_fullness is None else self._fixed_fullness
         if rng.random() < mix.noise_share and "“" not in source:
             source, target = augment.with_quotes(source, target, rng)
         pair = augment.with_placeholders(source, target, vocabulary.ids, rng.random() < mix.placeholder_share, rng)
@@ -89,18 +123,14 @@ class Epoch(Sequence[Batch]):
     """The batches of one pass. Only the pool in use is held, so training starts and resumes at once."""
 
     def __init__(self, pairs: TrainingPairs, number: int) -> None:
-        self._pairs, self._seed = pairs, (pairs.seed, number)
-        self._rows = np.array_split(np.random.default_rng(self._seed).permutation(len(pairs.rows)), pairs.pools)
-        self._held: dict[int, list[Batch]] = {}
+        self._pairs, self._number = pairs, number
 
     def __len__(self) -> int:
-        return self._pairs.pools * self._pairs.batches_per_pool
+        return len(self._pairs)
 
     def __getitem__(self, index: Any) -> Any:
         pool, place = divmod(index, self._pairs.batches_per_pool)
-        if pool not in self._held:
-            self._held = {pool: self._pairs.pool(self._rows[pool].tolist(), random.Random(f"{self._seed} {pool}"))}
-        return self._held[pool][place]
+        return self._pairs.held(self._number * self._pairs.pools + pool)[place]
 
 
 def pad(sequences: Sequence[list[int]], filler: int = PAD_ID) -> Tensor:

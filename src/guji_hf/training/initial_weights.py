@@ -1,5 +1,7 @@
 """The translator before its first step: the two frozen tables, and weights that start close to copying."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,11 +16,16 @@ from .recipe import Architecture
 _CORNER_QUOTES = {"“": "「", "”": "」"}
 
 
-def read_bert(name: str) -> tuple[dict[str, int], Tensor]:
-    """The vocabulary and input embeddings of any BERT."""
+def load_bert(name: str) -> tuple[dict[str, int], Any]:
+    """The vocabulary of any BERT, and the model."""
     with explained(f"Cannot load the BERT {name}", "Name another with --bert, such as google-bert/bert-base-chinese."):
         ids = AutoTokenizer.from_pretrained(name, trust_remote_code=False).get_vocab()
-        model = AutoModel.from_pretrained(name, trust_remote_code=False)
+        return ids, AutoModel.from_pretrained(name, trust_remote_code=False)
+
+
+def read_bert(name: str) -> tuple[dict[str, int], Tensor]:
+    """The vocabulary and input embeddings of any BERT."""
+    ids, model = load_bert(name)
     return ids, model.get_input_embeddings().weight.detach().float()
 
 

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import math
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -19,7 +20,7 @@ from rich.progress import Progress
 from torch import nn
 
 from ..core.errors import GujiError, explained
-from ..core.storage import FORMAT_VERSIONS, atomic_file
+from ..core.storage import FORMAT_VERSIONS, atomic_file, check_version
 from .muon import Muon
 from .recipe import Schedule
 
@@ -63,8 +64,8 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
     """Train `task.model` in place, from the run's checkpoint if it has one. Return the last validation."""
     model, *optimizers = accelerator.prepare(task.model, *_optimizers(task, schedule, accelerator))
     checkpoint = run / "checkpoints" / f"{task.name}.pt"
-    done = _resume(checkpoint, task, optimizers)
-    if done >= schedule.steps:
+    done, spent_s = _resume(checkpoint, task, optimizers)
+    if done and _is_over(schedule, done, spent_s):
         model.eval()
         return task.validate()
     accelerator.init_trackers(task.name)
@@ -74,6 +75,7 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
     console = Console(stderr=True)
     bar = Progress(console=console, disable=not (console.is_terminal and accelerator.is_main_process))
     started = saved = time.monotonic()
+    resumed_s = spent_s
     losses, scores = [], {}
     with bar:
         for step in bar.track(range(done + 1, schedule.steps + 1), schedule.steps, done, description=task.name):
@@ -89,7 +91,7 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
                     accelerator.backward(loss / schedule.batches_per_step)
                 losses.append(loss.detach())
             accelerator.clip_grad_norm_(model.parameters(), 1.0)
-            share = rate_share(schedule, step)
+            share = rate_share(schedule, step, spent_s)
             for optimizer, peak in zip(
                 optimizers, (schedule.learning_rate, schedule.matrix_learning_rate), strict=False
             ):
@@ -97,35 +99,49 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
                 optimizer.step()
                 optimizer.zero_grad()
 
-            last = step == schedule.steps
+            spent_s = resumed_s + time.monotonic() - started
+            if schedule.time_limit_s and accelerator.num_processes > 1:  # all must stop at the same step
+                spent_s = accelerator.reduce(torch.tensor(spent_s, device=accelerator.device), "mean").item()
+            last = _is_over(schedule, step, spent_s)
             if last or step % _LOG_EVERY_STEPS == 0:
                 mean = torch.stack(losses).mean().item()
                 losses.clear()
                 accelerator.log({"loss": mean, "learning_rate": schedule.learning_rate * share}, step)
-                minutes = (time.monotonic() - started) / (step - done) * (schedule.steps - step) / 60
+                left_s = (spent_s - resumed_s) / (step - done) * (schedule.steps - step)
+                minutes = min(left_s, (schedule.time_limit_s or math.inf) - spent_s) / 60
                 if bar.disable and accelerator.is_main_process:
                     log.info(
                         "%s: step %d of %d, loss %.3f, %.0f min left", task.name, step, schedule.steps, mean, minutes
                     )
-            if not accelerator.is_main_process:
-                continue
-            if last or time.monotonic() - saved >= schedule.checkpoint_every_s:
-                _save(checkpoint, task, optimizers, step)
+            if accelerator.is_main_process and (last or time.monotonic() - saved >= schedule.checkpoint_every_s):
+                _save(checkpoint, task, optimizers, step, spent_s)
                 saved = time.monotonic()
-            if last or step % schedule.validate_every_steps == 0:
+            if accelerator.is_main_process and (last or step % schedule.validate_every_steps == 0):
                 model.eval()
                 scores = task.validate()
                 accelerator.log({f"validation/{name}": value for name, value in scores.items()}, step)
                 log.info("%s: step %d, validation %s", task.name, step, scores)
+            if last:
+                break
     while accelerator.trackers:
         accelerator.trackers.pop().finish()
     accelerator.wait_for_everyone()
     return scores
 
 
-def rate_share(schedule: Schedule, step: int) -> float:
+def _progress(schedule: Schedule, step: int, spent_s: float) -> float:
+    """The share of the schedule that is behind: of its steps or of its time, whichever runs out first."""
+    return max(step / schedule.steps, spent_s / (schedule.time_limit_s or math.inf))
+
+
+def _is_over(schedule: Schedule, step: int, spent_s: float) -> bool:
+    """Under a time limit, that is when another two steps might not fit."""
+    return _progress(schedule, step, spent_s * (1 + 2 / step)) >= 1
+
+
+def rate_share(schedule: Schedule, step: int, spent_s: float = 0) -> float:
     """The share of the peak learning rate: warm up, stay flat, then fall in a straight line. Steps count from 1."""
-    falling = (schedule.steps - step + 1) / max(1.0, schedule.decay_share * schedule.steps)
+    falling = max(0.0, 1 - _progress(schedule, step - 1, spent_s)) / max(1 / schedule.steps, schedule.decay_share)
     return min(1.0, step / max(1, schedule.warmup_steps), falling)
 
 
@@ -139,11 +155,12 @@ def _optimizers(task: Task, schedule: Schedule, accelerator: Accelerator) -> lis
     return optimizers
 
 
-def _save(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer], step: int) -> None:
+def _save(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer], step: int, spent_s: float) -> None:
     state = {
         "version": FORMAT_VERSIONS["checkpoint"],
         "settings": task.settings,
         "step": step,
+        "spent_s": spent_s,
         "model": task.model.state_dict(),
         "optimizers": [optimizer.state_dict() for optimizer in optimizers],
     }
@@ -152,19 +169,23 @@ def _save(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer], s
         torch.save(state, draft)
 
 
-def _resume(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer]) -> int:
-    """Load the checkpoint, if there is one, and return the number of steps behind it."""
+def _resume(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer]) -> tuple[int, float]:
+    """Load the checkpoint, if there is one, and return the steps and the seconds behind it."""
     if not path.exists():
-        return 0
+        return 0, 0.0
     cure = "Delete it to start afresh, or choose another --run folder."
     with explained(f"Cannot read the checkpoint {path}", cure):
         state = torch.load(path, map_location="cpu", weights_only=True)
-        if state["version"] > FORMAT_VERSIONS["checkpoint"]:
-            raise GujiError(f"{path} has checkpoint format {state['version']}, which is too new. Upgrade guji-hf.")
+        check_version(state["version"], "checkpoint", path)
+        if (task.name, state["version"]) == ("punctuator", 1):
+            # It read no hints. They are its last parameter, and start afresh.
+            state["model"] = task.model.state_dict() | state["model"]
+            (group,) = state["optimizers"][0]["param_groups"]
+            group["params"].append(len(group["params"]))
         if changed := [key for key, value in state["settings"].items() if task.settings.get(key) != value]:
             raise GujiError(f"{path} was trained with another {changed[0]}. {cure}")
         task.model.load_state_dict(state["model"])
         for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
     log.info("%s: resuming after step %d", task.name, state["step"])
-    return int(state["step"])
+    return state["step"], state.get("spent_s", 0.0)

@@ -25,13 +25,16 @@ class Objective(nn.Module):
         model: GujiTranslatorModel,
         vocabulary: Vocabulary,
         token_counts: Tensor,
-        rivals: int,
+        sampled_tokens: int,
         alignment_weight: float,
+        label_smoothing: float = 0.0,
+        drop_worst_share: float = 0.0,
     ) -> None:
         super().__init__()
         self.model, self.alignment_weight = model, alignment_weight
+        self.label_smoothing, self.drop_worst_share = label_smoothing, drop_worst_share
         shares = (token_counts + 1) ** 0.5
-        chances = (rivals * shares / shares.sum()).clamp_max(1) if rivals else torch.ones_like(shares)
+        chances = (sampled_tokens * shares / shares.sum()).clamp_max(1) if sampled_tokens else torch.ones_like(shares)
         self.register_buffer("chances", chances, persistent=False)
         # [V, 2]: the first and last character of each token that can be a copy, else -1.
         ends = [
@@ -56,8 +59,16 @@ class Objective(nn.Module):
         memory = model.encoder.read(functional.embedding(place[batch.source], table), source_mask)
         states, attentions = model.decoder(functional.embedding(place[previous], table), memory, source_mask)
         logits = functional.linear(states.flatten(0, 1), table, (model.output_bias - chances.log())[chosen])
-        loss = functional.cross_entropy(logits.float(), place[batch.target].masked_fill(~real, IGNORED_LABEL).flatten())
+        labels = place[batch.target].masked_fill(~real, IGNORED_LABEL).flatten()
+        losses = functional.cross_entropy(
+            logits.float(), labels, reduction="none", label_smoothing=self.label_smoothing
+        )
+        losses = losses.view_as(real).sum(dim=1)  # [B]
+        if self.drop_worst_share:  # the pairs that a trained model finds least likely are mostly misaligned
+            means = losses.detach() / real.sum(dim=1)
+            worst = (len(means) * self.drop_worst_share + torch.rand(())).long()
+            losses = losses * (means.argsort(descending=True).argsort() >= worst)
 
         copies = (self.characters[batch.target][..., None] == batch.source[:, None, None]).any(dim=2)  # [B, T, S]
         on_copy = (attentions[-1][:, 0] * copies).sum(dim=-1)[copies.any(dim=-1)]
-        return loss - self.alignment_weight * (on_copy + 1e-3).log().sum() / real.sum()
+        return (losses.sum() - self.alignment_weight * (on_copy + 1e-3).log().sum()) / real.sum()

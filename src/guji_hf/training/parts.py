@@ -2,14 +2,33 @@
 
 from pathlib import Path
 
+from ..core.errors import GujiError
 from ..engines.folder import BUNDLED
+from ..engines.model import own_or_bundled
 from .recipe import Recipe
+
+_NETWORKS = ("translator", "punctuator", "classifier")
 
 
 def train_part(
-    part: str, recipe: Recipe, *, corpus: Path, run: Path, treebank: Path, parser: str | None = None
+    part: str,
+    recipe: Recipe,
+    *,
+    corpus: Path,
+    run: Path,
+    treebank: Path,
+    parser: str | None = None,
+    start: str | None = None,
 ) -> None:
-    """Write the trained part to `run / part`. Each import takes seconds, so a part has only its own."""
+    """Write the trained part to `run / part`. Each import takes seconds, so a part has only its own.
+
+    `start` is a trained folder of the same part to go on from, or "bundled".
+    """
+    earlier = BUNDLED / part if start == "bundled" else Path(start) if start else None
+    if earlier and part not in _NETWORKS:
+        raise GujiError(f"The {part} is always trained afresh. --start is for: {', '.join(_NETWORKS)}.")
+    if earlier and earlier.resolve() == (run / part).resolve():
+        raise GujiError(f"The run would overwrite {start}, from which it starts. Choose another --run folder.")
     if part == "parser":
         from .parser import train_parser
 
@@ -17,17 +36,24 @@ def train_part(
     elif part == "embeddings":
         from .embeddings import train_embeddings
 
-        own = run / "parser"
-        train_embeddings(recipe, corpus, parser or str(own if own.exists() else BUNDLED / "parser"), run)
+        train_embeddings(recipe, corpus, parser or str(own_or_bundled(run, "parser")), run)
     elif part == "punctuator":
         from .punctuator import train_punctuator
 
-        train_punctuator(recipe, corpus, run)
+        train_punctuator(recipe, corpus, run, earlier)
     elif part == "names":
         from .names import train_names
 
         train_names(recipe, corpus, run)
+    elif part == "classifier":
+        from .classifier import train_classifier
+
+        train_classifier(recipe, corpus, run, parser, earlier)
+    elif part == "router":
+        from .router import train_router
+
+        train_router(recipe, corpus, run)
     else:
         from .translator import train_translator
 
-        train_translator(recipe, corpus, run)
+        train_translator(recipe, corpus, run, earlier)

@@ -10,7 +10,8 @@ from .initial_weights import read_bert
 from .parts import train_part
 from .recipe import load_recipe
 
-_BUNDLED_PARTS = ("parser", "names", "translator", "punctuator")
+_BUNDLED_PARTS = ("parser", "names", "translator", "punctuator", "classifier", "router")
+_KEPT_IF_THERE = ("parser", "embeddings", "names")
 
 
 def rebuild(
@@ -33,8 +34,8 @@ def rebuild(
 
     if not prepared.exists():
         prepare(corpus, verse, prepared)
-    for part in ("parser", "embeddings", "names", "translator", "punctuator"):
-        if part in ("translator", "punctuator") or not (run / part).exists():
+    for part in dict.fromkeys(_KEPT_IF_THERE + _BUNDLED_PARTS):
+        if part not in _KEPT_IF_THERE or not (run / part).exists():
             train_part(part, recipe, corpus=prepared, run=run, treebank=treebank)
     for part in _BUNDLED_PARTS:
         with atomic_folder(output / part, part, **read_manifest(run / part, part, "Train it again.")) as draft:

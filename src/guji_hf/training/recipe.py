@@ -1,8 +1,9 @@
 """Recipes: annotated TOML files, checked before any work starts. `recipes/default.toml` explains each key."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -39,6 +40,7 @@ class Schedule(Section):
     weight_decay: NonNegativeFloat = 0
     validate_every_steps: PositiveInt
     checkpoint_every_s: NonNegativeFloat = 300
+    time_limit_s: PositiveFloat | None = None
 
 
 class ParserRecipe(Section):
@@ -86,6 +88,11 @@ class Mix(Section):
     genre_tag_share: Share
     placeholder_share: Share
     noise_share: Share
+    verse_repeats: NonNegativeInt | None = None
+    synonym_tries: NonNegativeInt = 0
+    pairs_per_genre: NonNegativeInt = 0
+    titles: bool = True
+    workers: NonNegativeInt = 0
 
 
 class TranslatorRecipe(Section):
@@ -95,6 +102,9 @@ class TranslatorRecipe(Section):
     alignment_weight: NonNegativeFloat
     fullness: Annotated[int, Field(ge=0, lt=len(FULLNESS_TAGS))]
     validation_sentences: PositiveInt
+    separate: bool = False
+    label_smoothing: Share = 0.0
+    drop_worst_share: Share = 0.0
     model: Architecture
     mix: Mix
     schedule: Schedule
@@ -103,6 +113,8 @@ class TranslatorRecipe(Section):
 class PunctuatorRecipe(Section):
     batch_characters: PositiveInt
     validation_runs: PositiveInt
+    layers: PositiveInt = 4
+    ngram_rows: PositiveInt = 16_384
     schedule: Schedule
 
 
@@ -111,6 +123,29 @@ class NamesRecipe(Section):
     batch_candidates: PositiveInt
     penalty: NonNegativeFloat
     schedule: Schedule
+
+
+class ClassifierRecipe(Section):
+    bert: str
+    layers: NonNegativeInt
+    width: PositiveInt
+    dropout: Share
+    gcn: bool
+    lstm: bool
+    ngram_rows: NonNegativeInt
+    longest_text: PositiveInt
+    sentences_per_genre: PositiveInt
+    validation_per_genre: PositiveInt
+    batch_sentences: PositiveInt
+    book_weight: NonNegativeFloat
+    schedule: Schedule
+
+
+class RouterRecipe(Section):
+    ngram_rows: PositiveInt
+    taught_per_genre: PositiveInt
+    epochs: PositiveInt
+    rate: PositiveFloat
 
 
 class Recipe(Section):
@@ -122,19 +157,46 @@ class Recipe(Section):
     translator: TranslatorRecipe
     punctuator: PunctuatorRecipe
     names: NamesRecipe
+    classifier: ClassifierRecipe
+    router: RouterRecipe
 
 
-def load_recipe(name: str, bert: str | None = None) -> Recipe:
-    """Read a recipe of the package by its name, or any other by its path. `bert` replaces the one it names."""
+def load_recipe(name: str, bert: str | None = None, minutes: float | None = None) -> Recipe:
+    """Read a recipe of the package by its name, or any other by its path.
+
+    `bert` replaces the BERT that it names, and `minutes` the time limit of each network's schedule.
+    """
+    settings = _read(name)
+    try:
+        recipe = Recipe.model_validate(settings)
+        changes = ({"bert": bert} if bert else {}) | ({"schedule": {"time_limit_s": 60 * minutes}} if minutes else {})
+        limit = {key: value for key, value in changes.items() if key != "bert"}
+        return changed(recipe, {"translator": changes, "classifier": changes, "punctuator": limit})
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        raise GujiError(f"{name}: {key}: {first['msg']}. Compare it with {RECIPES / 'default.toml'}.") from error
+
+
+def changed(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
+    """A copy with some keys replaced. `changes` is nested as the recipe is."""
+    return Recipe.model_validate(_merged(recipe.model_dump(), changes))
+
+
+def _read(name: str) -> dict[str, Any]:
     built_in = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
     path = built_in.get(name, Path(name))
     with explained(f"Cannot read the recipe {name}", f"Give a TOML file or one of: {', '.join(built_in)}."):
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    try:
-        recipe = Recipe.model_validate(settings)
-    except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        raise GujiError(f"{path}: {key}: {first['msg']}. Compare it with {built_in['default']}.") from error
-    translator = recipe.translator.model_copy(update={"bert": bert or recipe.translator.bert})
-    return recipe.model_copy(update={"translator": translator})
+        if name == "default":
+            return settings
+        if "extends" not in settings:
+            return _merged({section: _read("default")[section] for section in ("classifier", "router")}, settings)
+        if (base := settings.pop("extends")) not in built_in:
+            raise ValueError(f"it extends {base!r}, which is not a recipe of the package")
+        return _merged(_read(base), settings)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    nested = {key: _merged(base[key], own) for key, own in changes.items() if isinstance(own, dict) and key in base}
+    return {**base, **changes, **nested}

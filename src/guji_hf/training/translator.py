@@ -1,81 +1,145 @@
-"""Train the translator, and store it as the engines read it."""
+"""Train the translator, or one for each genre, and store it as the engines read it."""
 
+import logging
+import random
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from accelerate.utils import set_seed
-from torch import nn
+from datasets import Dataset
+from torch import Tensor
 
+from ..core.assembly import SHARED
+from ..core.edges import load_parser
 from ..core.errors import GujiError
-from ..core.modeling_translator import GujiTranslatorModel
-from ..core.storage import check_replaceable
+from ..core.routing import GENRES
+from ..core.storage import atomic_folder, check_replaceable
 from ..core.vocabulary import Vocabulary
 from ..corpus.prepare import corpus_fingerprint, load_corpus
 from ..corpus.quotes import restore_quotes
-from ..engines.pytorch import TorchEngine, store_model
-from ..evaluation.metrics import character_bleu
-from .batches import Epoch, TrainingPairs
+from ..corpus.sources import VERSE_BOOK
+from ..corpus.synonyms import learn_synonyms, with_synonyms
+from ..engines.model import open_model, own_or_bundled
+from ..engines.pytorch import load_model, store_model
+from .batches import Row, TrainingPairs
 from .embeddings import embeddings_fingerprint, load_embeddings
+from .fitting import fit_translator
+from .growth import grown
 from .initial_weights import new_translator
-from .loop import Task, start_accelerator, train
-from .objective import Objective
-from .recipe import Recipe
+from .loop import start_accelerator
+from .recipe import Mix, Recipe
 
+log = logging.getLogger(__name__)
 _COMMON_CHARACTERS = 1200
 _KEPT_SHARE = 0.85
+_SYNONYM_EVIDENCE_PAIRS = 150_000
 
 
-def train_translator(recipe: Recipe, corpus: Path, run: Path) -> None:
+def train_translator(recipe: Recipe, corpus: Path, run: Path, start: Path | None = None) -> None:
+    """Go on from the translator in `start`, or begin with the run's embeddings."""
     settings, output = recipe.translator, run / "translator"
-    check_replaceable(output, "translator")
+    kind = "translators" if settings.separate else "translator"
+    check_replaceable(output, kind)
     splits = load_corpus(corpus)
     if not len(splits["validation"]):
         raise GujiError(f"No chapter of {corpus} falls in the validation split. Prepare a larger corpus.")
-    vocabulary, skipgram = load_embeddings(run / "embeddings")
-    pairs = TrainingPairs(splits["train"], vocabulary, settings.mix, settings.batch_tokens, recipe.seed)
-    set_seed(recipe.seed)
-    model = new_translator(settings.model, vocabulary, skipgram, settings.bert, pairs.token_counts)
+    earlier = open_model(start).translators if start else {}
+    if earlier and not settings.separate and SHARED not in earlier:
+        raise GujiError(f"{start} has a translator for each genre. Start from one of the folders in it.")
 
-    held_out = splits["validation"].shuffle(seed=0, keep_in_memory=True)[: settings.validation_sentences]
-    task = Task(
-        "translator",
-        Objective(model, vocabulary, pairs.token_counts, settings.sampled_tokens, settings.alignment_weight),
-        partial(Epoch, pairs),
-        partial(_validate, model, vocabulary, held_out, settings.fullness),
-        settings={
-            "corpus": corpus_fingerprint(corpus),
-            "embeddings": embeddings_fingerprint(run / "embeddings"),
-            "seed": recipe.seed,
-            **settings.model_dump(include={"bert", "model", "mix", "batch_tokens"}),
-        },
-        matrices=[module.weight for module in model.modules() if isinstance(module, nn.Linear)],
-    )
-    accelerator = start_accelerator(recipe.precision, run)
-    scores = train(task, settings.schedule, accelerator, run)
-    if accelerator.is_main_process:
+    trained = {}
+    for key in GENRES if settings.separate else [SHARED]:
+        folder = earlier.get(key) or earlier.get(SHARED)
+        if folder:
+            model, vocabulary = load_model(folder), folder.vocabulary
+            skipgram, origin = model.encoder.embedding.skipgram, {"embeddings": folder.fingerprint()}
+        else:
+            vocabulary, skipgram = load_embeddings(run / "embeddings", key)
+            origin = {"embeddings": embeddings_fingerprint(run / "embeddings")}
+        # Each stage of a long training meets the pairs in an order of its own.
+        seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
+        rows = mixed_rows(rows_of(splits["train"], key), settings.mix, vocabulary, skipgram, run, seed)
+        pairs = TrainingPairs(rows, vocabulary, settings.mix, settings.batch_tokens, seed)
+        set_seed(recipe.seed)
+        if folder:
+            model = grown(model, settings.model)
+        else:
+            model = new_translator(settings.model, vocabulary, skipgram, settings.bert, pairs.token_counts)
+
+        held_out = held_out_rows(splits["validation"], key, settings.validation_sentences)
+        identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
+        accelerator = start_accelerator(recipe.precision, run)
+        name = "translator" if key == SHARED else f"translator-{key}"
+        scores = fit_translator(name, model, pairs, held_out, settings, identity, accelerator, run)
         facts = {
             "fullness": settings.fullness,
             "longest_source": settings.mix.longest_source,
             "always_copied": _always_copied(pairs.rows, vocabulary),
             "validation": scores,
-            "recipe": settings.model_dump(),
+            "recipe": settings.model_dump() | {"bert": model.config.bert_name},
+            "earlier_stages": [*folder.manifest.get("earlier_stages", []), folder.manifest.get("recipe")]
+            if folder
+            else [],
         }
-        store_model(output, "translator", model, model.config, vocabulary, facts)
+        trained[key] = ("translator", model, model.config, vocabulary, facts)
+
+    if accelerator.is_main_process and settings.separate:
+        with atomic_folder(output, kind) as draft:
+            for key, stored in trained.items():
+                store_model(draft / key, *stored)
+    elif accelerator.is_main_process:
+        store_model(output, *trained[SHARED])
 
 
-def _validate(
-    model: GujiTranslatorModel, vocabulary: Vocabulary, pairs: dict[str, list[Any]], fullness: int
-) -> dict[str, float]:
-    """BLEU of the bare model, decoding greedily, without the text handling around it."""
-    texts = [vocabulary.normalise(restore_quotes(source, source)[0]) for source in pairs["source"]]
-    best = TorchEngine(model).decode([vocabulary.encode_source(text, "auto", fullness) for text in texts], beam=1)
-    return {"bleu": round(character_bleu([vocabulary.decode(found[0].ids) for found in best], pairs["target"]), 2)}
+def rows_of(pairs: Dataset, key: str) -> list[Row]:
+    """The pairs of one genre, or of all for a SHARED translator."""
+    columns = pairs.select_columns(["source", "target", "genre", "book"])[:]
+    return [
+        Row(source, target, "verse" if book == VERSE_BOOK else genre)
+        for source, target, genre, book in zip(*columns.values(), strict=True)
+        if key in (SHARED, genre)
+    ]
 
 
-def _always_copied(rows: Sequence[tuple[str, str, str]], vocabulary: Vocabulary) -> str:
+def held_out_rows(pairs: Dataset, key: str, most: int) -> list[Row]:
+    rows = rows_of(pairs.shuffle(seed=0, keep_in_memory=True), key)[:most]
+    return [row._replace(source=restore_quotes(row.source, row.source)[0]) for row in rows]
+
+
+def mixed_rows(
+    rows: Sequence[Row], mix: Mix, vocabulary: Vocabulary, skipgram: Tensor, run: Path, seed: int
+) -> list[Row]:
+    """The pairs as often as the mix asks for them, and its synonym pairs."""
+    rng = random.Random(seed)
+    rows = [
+        row
+        for row in rows
+        if len(row.source) <= mix.longest_source and (mix.titles or "《" not in row.source + row.target)
+    ]
+    if mix.pairs_per_genre:
+        sides = ([row for row in rows if (row.genre == "historical") == side] for side in (True, False))
+        rows = [row for side in sides for row in rng.sample(side, min(len(side), mix.pairs_per_genre))]
+    others = mix.non_historical_repeats
+    repeats = {
+        "historical": 1,
+        "non-historical": others,
+        "verse": others if mix.verse_repeats is None else mix.verse_repeats,
+    }
+    mixed = [row for row in rows for _ in range(repeats[row.genre])]
+    if mix.synonym_tries and any(row.genre == "non-historical" for row in rows):
+        plain = [(vocabulary.normalise(row.source), vocabulary.normalise(row.target)) for row in rows]
+        table = learn_synonyms(plain[:: 1 + len(rows) // _SYNONYM_EVIDENCE_PAIRS], vocabulary, skipgram)
+        scarce = [pair for pair, row in zip(plain, rows, strict=True) if row.genre == "non-historical"]
+        added = with_synonyms(scarce, table, load_parser(own_or_bundled(run, "parser")), mix.synonym_tries, rng)
+        log.info("translator: %d characters have synonyms, which give %d more pairs", len(table), len(added))
+        mixed += [Row(source, target, "non-historical") for source, target in added]
+    if not mixed:
+        raise GujiError("The recipe leaves no pairs to train on. Prepare a larger corpus, or widen the mix.")
+    return mixed
+
+
+def _always_copied(rows: Sequence[Row], vocabulary: Vocabulary) -> str:
     """The less common characters that targets nearly always keep. They are mostly those of names."""
     seen, kept = Counter[str](), Counter[str]()
     for source, target, _ in rows:

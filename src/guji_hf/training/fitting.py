@@ -1,0 +1,54 @@
+"""Fit a translator to pairs. Training from the corpus, fine-tuning and the paper's experiments all come here."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from accelerate import Accelerator
+from torch import nn
+
+from ..core.modeling_translator import GujiTranslatorModel
+from ..core.torch_engine import TorchEngine
+from ..core.vocabulary import Vocabulary
+from ..evaluation.bleu import character_bleu
+from .batches import Epoch, Row, TrainingPairs
+from .loop import Task, train
+from .objective import Objective
+from .recipe import TranslatorRecipe
+
+_OBJECTIVE_KEYS = {"sampled_tokens", "alignment_weight", "label_smoothing", "drop_worst_share"}
+
+
+def fit_translator(
+    name: str,
+    model: GujiTranslatorModel,
+    pairs: TrainingPairs,
+    held_out: Sequence[Row],
+    settings: TranslatorRecipe,
+    identity: dict[str, Any],
+    accelerator: Accelerator,
+    run: Path,
+) -> dict[str, float]:
+    """Train in place. A checkpoint in `run` resumes only under the same `identity` and settings."""
+    described = settings.model_dump(include={"bert", "model", "mix", "batch_tokens"}, exclude_defaults=True)
+    task = Task(
+        name,
+        Objective(model, pairs.vocabulary, pairs.token_counts, **settings.model_dump(include=_OBJECTIVE_KEYS)),
+        partial(Epoch, pairs),
+        partial(_validate, model, pairs.vocabulary, held_out, settings.fullness),
+        settings=identity | described,
+        matrices=[module.weight for module in model.modules() if isinstance(module, nn.Linear)],
+    )
+    return train(task, settings.schedule, accelerator, run)
+
+
+def _validate(
+    model: GujiTranslatorModel, vocabulary: Vocabulary, pairs: Sequence[Row], fullness: int
+) -> dict[str, float]:
+    """BLEU of the bare model, told the true genre and decoding greedily, without the text handling around it."""
+    if not pairs:
+        return {}
+    sources = [vocabulary.encode_source(vocabulary.normalise(pair.source), pair.genre, fullness) for pair in pairs]
+    outputs = [vocabulary.decode(found[0].ids) for found in TorchEngine(model).decode(sources, beam=1)]
+    return {"bleu": round(character_bleu(outputs, [pair.target for pair in pairs]), 2)}
