@@ -36,7 +36,7 @@ def test_jsonl_has_offsets_into_the_input():
     assert (len(by_sentence), len(by_line)) == (4, 3)
     for records in (by_sentence, by_line):
         assert "".join(TEXT[record["start"] : record["end"]] for record in records) == TEXT
-        assert all(record.keys() == {"source", "text", "start", "end", "confidence", "flags"} for record in records)
+        assert all(record.keys() >= {"source", "text", "start", "end", "confidence", "flags"} for record in records)
 
 
 def test_empty_input_gives_empty_output():

@@ -48,7 +48,7 @@ _HEADINGS = (
     },
     {"genre"},
 )
-_DELIMITERS = "\t,;，"
+DELIMITERS = "\t,;，"
 
 _Lines = list[tuple[int, list[str]]]
 
@@ -61,7 +61,10 @@ class Row(NamedTuple):
 
 
 def read_rows(path: Path) -> list[Row]:
-    text = decode(path.read_bytes(), str(path))
+    return _parse_rows(decode(path.read_bytes(), str(path)), str(path))
+
+
+def _parse_rows(text: str, path: str) -> list[Row]:
     rows = list(_json_rows(text, path) if text.lstrip().startswith("{") else _csv_rows(text, path))
     if not rows:
         raise GujiError(f"{path} has no rows. Give two columns: the Classical Chinese, then the modern.")
@@ -72,8 +75,13 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def read_glossary(path: Path) -> dict[str, str]:
+    return parse_glossary(decode(path.read_bytes(), str(path)), str(path))
+
+
+def parse_glossary(text: str, path: str) -> dict[str, str]:
+    """`path` says in a message where the text came from."""
     glossary: dict[str, str] = {}
-    for row in read_rows(path):
+    for row in _parse_rows(text, path):
         if "\n" in row.source + row.target:
             raise GujiError(f"{path}, line {row.line}: a cell has a line break or an unclosed quote. Remove it.")
         if glossary.setdefault(row.source, row.target) != row.target:
@@ -81,7 +89,7 @@ def read_glossary(path: Path) -> dict[str, str]:
     return glossary
 
 
-def _json_rows(text: str, path: Path) -> Iterator[Row]:
+def _json_rows(text: str, path: str) -> Iterator[Row]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
@@ -95,9 +103,9 @@ def _json_rows(text: str, path: Path) -> Iterator[Row]:
             yield _row(number, cells, columns)
 
 
-def _csv_rows(text: str, path: Path) -> Iterator[Row]:
+def _csv_rows(text: str, path: str) -> Iterator[Row]:
     try:
-        readings = [_split(text, delimiter) for delimiter in _DELIMITERS]
+        readings = [_split(text, delimiter) for delimiter in DELIMITERS]
     except csv.Error as error:
         raise GujiError(f"{path} is not a table ({error}). Save it as CSV or TSV.") from error
     for lines in readings:
@@ -123,7 +131,7 @@ def _columns(header: Sequence[str]) -> list[int | None] | None:
     return None if None in columns[:2] else columns
 
 
-def _checked(lines: _Lines, width: int, columns: Sequence[int | None], path: Path) -> Iterator[Row]:
+def _checked(lines: _Lines, width: int, columns: Sequence[int | None], path: str) -> Iterator[Row]:
     for number, cells in lines:
         if any(cells[width:]):
             raise GujiError(

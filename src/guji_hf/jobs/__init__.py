@@ -1,0 +1,1 @@
+"""Long jobs: a book or a folder of books, with progress that survives being stopped."""
