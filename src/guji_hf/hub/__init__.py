@@ -1,0 +1,1 @@
+"""Export, cards and upload."""

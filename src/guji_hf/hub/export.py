@@ -1,0 +1,90 @@
+"""Write the two-stage model as a repository that needs nothing of guji_hf."""
+
+import shutil
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from ..core.assembly import Habits
+from ..core.configuration_guji import GujiConfig
+from ..core.errors import GujiError, explained
+from ..core.modeling_guji import GujiModel
+from ..core.storage import atomic_folder, write_json
+from ..core.vocabulary import UNKNOWN_ID, Vocabulary
+from ..engines.folder import CURE, ModelFolder
+from ..engines.model import RESULTS_FILE, StoredModel
+from ..engines.pytorch import as_tensors
+from ..engines.weights import Weights
+from .assets import PACKAGE
+from .cards import model_card
+
+_AUTO_MAP = {
+    "AutoConfig": "configuration_guji.GujiConfig",
+    "AutoModel": "modeling_guji.GujiModel",
+    "AutoModelForSeq2SeqLM": "modeling_guji.GujiForSeq2SeqLM",
+    "AutoModelForSequenceClassification": "modeling_guji.GujiForSequenceClassification",
+}
+_PIPELINES = {"translation": {"impl": "pipeline_guji.GujiTranslationPipeline", "pt": ["AutoModel"]}}
+_EMBEDDINGS = {"punctuator": "embedding.weight", "classifier": "bert.embeddings.word_embeddings.weight"}
+
+
+def export(stored: StoredModel, output: Path, repo_id: str = "REPO") -> None:
+    """`repo_id` is the name that the card's examples use."""
+    if output.resolve() == stored.path.resolve():
+        raise GujiError(f"The output would overwrite the model {stored.path}. Name another folder.")
+    with atomic_folder(output, "repository") as draft:
+        model = two_stage_model(stored)
+        model.save_pretrained(draft)
+        for module in (PACKAGE / "core").glob("[!_]*.py"):
+            shutil.copyfile(module, draft / module.name)
+        tokenizer = {
+            "tokenizer_class": "GujiTokenizer",
+            "auto_map": {"AutoTokenizer": ["tokenization_guji.GujiTokenizer", None]},
+            "fullness": next(iter(model.config.habits.values()))["fullness"],
+        }
+        write_json(draft / "tokenizer_config.json", tokenizer)
+        if (stored.path / RESULTS_FILE).is_file():
+            shutil.copyfile(stored.path / RESULTS_FILE, draft / RESULTS_FILE)
+        (draft / "README.md").write_bytes(model_card(stored, model.config, repo_id).encode())
+
+
+def two_stage_model(stored: StoredModel) -> GujiModel:
+    vocabulary = stored.vocabulary
+    networks = {kind: stored.network(kind) for kind in _EMBEDDINGS}
+    weights = {f"translators.{key}": folder.weights() for key, folder in stored.translators.items()}
+    weights |= {kind: stored.tables(kind).weights() for kind in ("router", "names")}
+    weights |= {kind: _reading(vocabulary, folder, _EMBEDDINGS[kind]) for kind, folder in networks.items()}
+    size, classifier = {"vocab_size": len(vocabulary)}, _shareable(networks["classifier"].config)
+    with explained(f"Cannot read the model in {stored.path}", CURE):
+        config = GujiConfig(
+            classifier=classifier | {"bert": classifier["bert"] | size},
+            translators={key: _shareable(folder.config) for key, folder in stored.translators.items()},
+            habits={
+                key: vars(Habits.among(folder.manifest)) | {"finetuned": folder.manifest.get("finetuned")}
+                for key, folder in stored.translators.items()
+            },
+            punctuator=_shareable(networks["punctuator"].config) | size,
+            table_shapes={
+                "punctuator": {"ngrams": weights["punctuator"]["ngrams"].shape},
+                **{kind: {name: table.shape for name, table in weights[kind].items()} for kind in ("router", "names")},
+            },
+            auto_map=_AUTO_MAP,
+            custom_pipelines=_PIPELINES,
+        )
+        model = GujiModel(config)
+        for name, own in weights.items():
+            model.get_submodule(name).load_state_dict(as_tensors(own))
+    model.use(vocabulary, stored.parser())
+    return model.eval()
+
+
+def _reading(vocabulary: Vocabulary, folder: ModelFolder, table: str) -> Weights:
+    """A part's weights, with its embeddings in the order of the translator's vocabulary, which may be another."""
+    weights = folder.weights()
+    rows = [folder.vocabulary.ids.get(token, UNKNOWN_ID) for token in vocabulary.tokens]
+    return weights | {table: weights[table][rows]}
+
+
+def _shareable(config: dict[str, Any]) -> dict[str, Any]:
+    """A BERT that came from a folder is named without the path to it."""
+    name = PureWindowsPath(config["bert_name"])  # it knows both separators
+    return config | {"bert_name": name.name} if name.anchor or len(name.parts) > 2 else config
