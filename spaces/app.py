@@ -1,35 +1,19 @@
-"""A Hugging Face Space: Classical Chinese in, modern Chinese out."""
+"""The reader as a Hugging Face Space."""
 
-import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
-os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-
-import gradio
-
-from guji_hf import Translator
-
-MOST_CHARACTERS = 20_000
-translator = Translator()
-
-
-def translate(text: str) -> tuple[str, str]:
-    if len(text) > MOST_CHARACTERS:
-        raise gradio.Error(f"一次最多 {MOST_CHARACTERS} 字。At most {MOST_CHARACTERS} characters at a time.")
-    result = translator.translate(text)
-    doubts = (
-        f"{sentence.source.strip()} ({', '.join(sentence.flags)})" for sentence in result.sentences if sentence.flags
-    )
-    return result.text, "\n".join(doubts)
-
-
-demo = gradio.Interface(
-    translate,
-    gradio.Textbox(label="文言文", lines=8),
-    [gradio.Textbox(label="白话文", lines=8), gradio.Textbox(label="请核对 Sentences to check")],
-    title="guji-hf",
-    flagging_mode="never",
-    analytics_enabled=False,
-)
+HERE = Path(__file__).resolve().parent
 
 if __name__ == "__main__":
-    demo.launch(run_history=False)
+    with TemporaryDirectory() as unpacked:
+        # A Space installs requirements.txt before it has its other files, so the wheel cannot be listed there.
+        for wheel in HERE.glob("guji_hf-*.whl"):
+            with ZipFile(wheel) as archive:
+                archive.extractall(unpacked)
+        sys.path.insert(0, unpacked)
+        from guji_hf.app.reader import launch
+
+        launch(str(HERE / "model") if (HERE / "model").is_dir() else None)

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ..core.errors import GujiError
-from . import data, evaluate, punctuate, train, translate
+from . import classify, data, evaluate, export, finetune, publish, punctuate, reader, train, translate
 
 app = typer.Typer(
     help="Translate Classical Chinese into modern Chinese, offline.",
@@ -19,19 +19,29 @@ app = typer.Typer(
 )
 app.command()(translate.translate)
 app.command()(punctuate.punctuate)
+app.command()(classify.classify)
+app.command()(reader.app)
+app.command()(finetune.finetune)
 app.command()(evaluate.evaluate)
+app.command()(export.export)
+app.command()(publish.publish)
 app.command()(train.train)
 app.add_typer(data.app, name="data")
 
 
-def main(arguments: list[str] | None = None, command: typer.Typer = app) -> None:
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)  # looked up each time: a progress bar replaces it
+
+
+def main(arguments: list[str] | None = None, command: typer.Typer = app, shard: object = None) -> None:
     # Pipes carry UTF-8 whatever the locale; a Windows console is written to as Unicode anyway.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("guji_hf")
     log.setLevel(logging.INFO)
-    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.handlers, log.propagate = [_Warnings()], False
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
     if not sys.stderr.isatty():
@@ -39,7 +49,7 @@ def main(arguments: list[str] | None = None, command: typer.Typer = app) -> None
         os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
     try:
         # On Windows, Typer would otherwise expand ?, * and %NAME% in the user's text.
-        sys.exit(command(arguments, standalone_mode=False, windows_expand_args=False))
+        sys.exit(command(arguments, standalone_mode=False, windows_expand_args=False, obj=shard))
     except typer.TyperException as error:
         message = error.format_message()
         sys.exit(message if "\n" in message else f"guji: {message} See --help.")  # several lines are the help itself

@@ -11,20 +11,34 @@ from .options import CORPUS, RUN, TREEBANK, Bert, Corpus, Treebank
 
 def train(
     part: Annotated[
-        Literal["parser", "embeddings", "translator", "punctuator", "names"], Argument(help="What to train.")
+        Literal["parser", "embeddings", "translator", "punctuator", "names", "classifier", "router"],
+        Argument(help="What to train."),
     ],
     recipe: Annotated[str, Argument(help="A TOML file, or the name of a recipe in the package.")] = "default",
     corpus: Corpus = CORPUS,
     run: Annotated[Path, Option(help="The folder for checkpoints, curves and the trained parts.")] = RUN,
     treebank: Treebank = TREEBANK,
     parser: Annotated[
-        str | None, Option(help="For the embeddings: a spaCy pipeline. Default: the run's, else the bundled one.")
+        str | None,
+        Option(
+            help="For the embeddings and the classifier: a spaCy pipeline. Default: the run's, else the bundled one."
+        ),
     ] = None,
     bert: Bert = None,
+    start: Annotated[str | None, Option(help="Go on from this trained folder, or from `bundled`.")] = None,
+    minutes: Annotated[float | None, Option(min=0.001, help="End a network's schedule within this time.")] = None,
 ) -> None:
     """Train one part. The same command resumes a run that was stopped."""
     with needs_extra("train"):
         from ..training.parts import train_part
         from ..training.recipe import load_recipe
 
-        train_part(part, load_recipe(recipe, bert), corpus=corpus, run=run, treebank=treebank, parser=parser)
+        train_part(
+            part,
+            load_recipe(recipe, bert, minutes),
+            corpus=corpus,
+            run=run,
+            treebank=treebank,
+            parser=parser,
+            start=start,
+        )

@@ -1,65 +1,65 @@
 """`guji translate`"""
 
 import logging
-from collections.abc import Iterable, Iterator
+import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from ..core.options import GenreChoice, Script
-from ..core.results import Translation
-from ..documents.jsonl import records
+from ..documents.formats import Format, open_book, output_format
+from ..jobs.bar import progress_bar
+from ..jobs.output import check_output
 from . import options
-from .streams import read_input, write_output
+from .streams import read_book
 
 log = logging.getLogger(__name__)
-_MOST_WARNINGS = 10
 
 
 def translate(
+    launch: Context,
     text: options.Text = None,
-    input_file: options.InputFile = None,
-    output: options.OutputFile = None,
+    input_file: Annotated[
+        Path | None, Option("--input", "-i", help="Text, Markdown, DOCX, EPUB, Kanripo text, a table, or a folder.")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file, or folder.")] = None,
     lines: options.Lines = False,
     no_context: options.NoContext = False,
-    output_format: Annotated[
-        Literal["text", "jsonl"] | None,
-        Option("--format", help="jsonl adds offsets, confidence and flags. Default: by the output's extension."),
-    ] = None,
+    asked: Annotated[Format | None, Option("--format", help="Default: by the output's extension.")] = None,
     encoding: options.Encoding = None,
+    column: Annotated[str | None, Option(help="The column of a CSV, TSV or JSONL file to translate.")] = None,
     script: Annotated[Script, Option(help="The script of the translation.")] = "simplified",
-    genre: Annotated[GenreChoice, Option(help="The kind of text.")] = "auto",
+    genre: Annotated[GenreChoice, Option(help="The kind of text, in place of the router's choice.")] = "auto",
     glossary: Annotated[Path | None, Option(help="A CSV or TSV file of terms and their renderings.")] = None,
     beam: options.Beam = 1,
     model: options.Model = None,
     engine: options.Engine = "ct2",
     device: options.DeviceOption = "auto",
 ) -> None:
-    """Translate Classical Chinese into modern Chinese."""
-    from ..core import segments
+    """Translate Classical Chinese into modern Chinese. The same command resumes a job that was stopped."""
+    from ..jobs.book import Job
     from ..translator import Translator
 
-    source = read_input(text, input_file, encoding, output)
-    translator = Translator(
-        model, engine=engine, device=device, genre=genre, beam=beam, glossary=glossary, script=script
-    )
-    results = _warning_of_flags(translator.translate_each(segments.lines(source), context=not no_context))
-    if (output_format or (output and output.suffix[1:].lower())) == "jsonl":
-        write_output(records(results, by_line=lines), output)
-    else:
-        write_output((result.text for result in results), output)
+    def new_job() -> Job:
+        translator = Translator(
+            model, engine=engine, device=device, genre=genre, beam=beam, glossary=glossary, script=script
+        )
+        return Job(translator, context=not no_context, by_line=lines)
 
+    if input_file and input_file.is_dir() and text is None:
+        from ..jobs.library import Shard, translate_folder
 
-def _warning_of_flags(results: Iterable[Translation]) -> Iterator[Translation]:
-    flagged = 0
-    for line, result in enumerate(results, 1):
-        for sentence in (sentence for sentence in result.sentences if sentence.flags):
-            flagged += 1
-            if flagged <= _MOST_WARNINGS:
-                log.warning(
-                    "guji: check line %d (%s): %r", line, ", ".join(sentence.flags), sentence.source.strip()[:30]
-                )
-        yield result
-    if flagged > _MOST_WARNINGS:
-        log.warning("guji: %d sentences need checking. --format jsonl marks them all.", flagged)
+        opener = partial(open_book, encoding=encoding, column=column, by_line=lines, column_if_table=True)
+        log.info("guji: %s.", translate_folder(new_job(), input_file, output, asked, opener, launch.obj or Shard()))
+    elif not (launch.obj and launch.obj.index):  # of several processes, the first takes a single book alone
+        check_output(output, input_file, glossary)
+        book = read_book(text, input_file, encoding, column, lines)
+        kind, job = output_format(book, asked, output), new_job()
+        with progress_bar(book.characters, shown=bool(output) or not sys.stdout.isatty()) as advance:
+            summary = job.run(book, kind, output, advance)
+        if input_file and not summary.sentences:
+            log.warning("guji: %s has no text (%s).", input_file, summary)
+        elif input_file or summary.skipped:
+            log.info("guji: %s.", summary)

@@ -1,0 +1,1 @@
+"""The reader: a Gradio app for studying a passage."""
