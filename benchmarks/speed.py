@@ -1,68 +1,68 @@
-"""Time the installed `guji` command and the Python API: python benchmarks/speed.py LINES.txt
+"""Time every interface beside the paper's architecture: python benchmarks/speed.py LINES.txt
 
-LINES.txt has one Classical Chinese sentence a line, in UTF-8. Memory is measured on Linux and macOS only.
+LINES.txt has one Classical Chinese sentence a line, in UTF-8. The slower contestants get an even sample.
 """
 
 import os
 import platform
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from timing import GUJI, cost, seconds
+
 SENTENCE = "学而时习之，不亦说乎？"
-GUJI = str(Path(sys.executable).with_name("guji"))
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
-
-
-def run(*command: str, stdin: str = "") -> None:
-    subprocess.run(command, input=stdin.encode(), capture_output=True, check=True)
-
-
-def peak_memory() -> str:
-    """Of the largest command run so far."""
-    if sys.platform == "win32":
-        return "not measured"
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit / 1e6:.0f} MB"
-
-
-def main(lines: Path) -> None:
-    print(f"{platform.platform()}, {os.cpu_count()} cores")
-    floor = seconds(partial(run, sys.executable, "-c", "import ctranslate2, tokenizers"), 7)
+def commands(file: Path, scratch: Path) -> None:
+    floor = median(cost(sys.executable, "-c", "import ctranslate2, tokenizers").seconds for _ in range(5))
     print(f"import ctranslate2, tokenizers\t{floor:.2f} s")
-    for name, repeats in (("first ever launch", 1), ("launch to first sentence", 7)):
-        taken = seconds(partial(run, GUJI, "translate", SENTENCE), repeats)
-        print(f"{name}\t{taken:.2f} s\t{taken / floor:.1f}x\t{peak_memory()}")
+    launches = [cost(GUJI, "translate", SENTENCE) for _ in range(6)]
+    for name, (taken, memory) in (("first launch ever", launches[0]), ("launch", sorted(launches[1:])[2])):
+        print(f"{name}\t{taken:.2f} s\t{taken / floor:.1f}x\t{memory:.0f} MB")
 
-    text = lines.read_text(encoding="utf-8")
-    bare = text.translate(dict.fromkeys(map(ord, "，。、；：？！ ")))
-    for command, source in (("translate", text), ("punctuate", bare)):
-        taken = seconds(partial(run, GUJI, command, "--lines", stdin=source))
-        rates = f"{len(text.splitlines()) / taken:.0f} lines/s\t{len(source) / taken:.0f} characters/s"
-        print(f"guji {command}\t{rates}\t{peak_memory()}")
+    text, bare = file.read_text(encoding="utf-8"), scratch / "bare.txt"
+    bare.write_text(text.translate(dict.fromkeys(map(ord, "，。、；：？！ "))), encoding="utf-8")
+    cost(GUJI, "punctuate", "学而时习之")  # fills the cache
+    for name, arguments in {
+        "translate --lines": ["-i", file],
+        "translate": ["-i", file, "-o", scratch / "book.html"],
+        "classify --lines": ["-i", file],
+        "punctuate --lines": ["-i", bare],
+    }.items():
+        taken, memory = cost(GUJI, *name.split(), *map(str, arguments))
+        print(f"guji {name}\t{len(text.splitlines()) / taken:.0f} lines/s\t{memory:.0f} MB", flush=True)
+
+
+def warm(name: str, work: Callable[[Sequence[str]], object], lines: Sequence[str]) -> None:
+    alone = median(seconds(partial(work, [line])) for line in lines[:: 1 + len(lines) // 25])
+    print(
+        f"{name}\t{len(lines) / seconds(partial(work, lines)):.1f} lines/s\t{1000 * alone:.1f} ms for one", flush=True
+    )
+
+
+def libraries(lines: Sequence[str]) -> None:
+    import peer
 
     from guji_hf import Translator
+    from guji_hf.core.routing import evidence
+    from guji_hf.hub.export import two_stage_model
 
-    translator = Translator()
-    each = [seconds(partial(translator.translate, line)) for line in text.splitlines()[:200]]
-    print(f"one sentence in a warm process\t{1000 * median(each):.0f} ms")
+    translator, tenth = Translator(), lines[::10]
+    warm("Translator.translate_each", lambda texts: list(translator.translate_each(texts)), lines)
+    warm("the router within that", partial(evidence, translator.path.genre_model), lines)
+    warm("the full classifier", partial(evidence, translator.full_classifier), tenth)
+    warm("AutoModel", two_stage_model(translator.stored).translate, lines[::3])
+    warm("peer in CTranslate2, beam 5", peer.in_ctranslate2(5), lines[::3])
+    warm("peer in CTranslate2, greedy", peer.in_ctranslate2(1), lines[::3])
+    warm("peer in transformers, beam 5", peer.in_transformers(5), lines[::30])
 
 
 if __name__ == "__main__":
+    print(f"{platform.platform()}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as os.environ["GUJI_CACHE"]:
-        main(Path(sys.argv[1]))
+        commands(Path(sys.argv[1]), Path(os.environ["GUJI_CACHE"]))
+        libraries(Path(sys.argv[1]).read_text(encoding="utf-8").splitlines())
