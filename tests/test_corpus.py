@@ -139,6 +139,7 @@ def test_each_rule_counts_what_it_drops():
         "date lost or guessed": ("至丁丑而雨止。", "到那时雨才停止。"),
         "figure lost or added": ("斩首三千七百。", "斩首三千多人。"),
         "title added": ("故曰民无信不立。", "所以《论语》说民无信不立。"),
+        "character garbled": ("出为琅邪太守。", "出任琅笽太守。"),
     }
     kept, report = clean([chapter(good, *faulty.values())], chapter(("天下之民，皆引领而望之", "")))
     assert [(pair.source, pair.target) for pair in kept] == [good]

@@ -24,9 +24,8 @@ def test_a_base_install_translates(interpreter, translator, tmp_path, source):
         package = f"git+{ROOT.as_uri()}"
     else:
         pytest.skip("not a clone")
-    for action in (("uninstall", "--yes", "guji-hf"), ("install", "--no-compile", package)):
-        done = python("-m", "pip", "--python", interpreter, *action, PYTHONPATH="")
-        assert done.returncode == 0, done.stderr
+    done = python("-m", "uv", "pip", "install", "--python", interpreter, "--reinstall-package", "guji-hf", package)
+    assert done.returncode == 0, done.stderr
 
     user = {"cwd": tmp_path, "PYTHONPATH": "", "GUJI_CACHE": str(tmp_path / "cache")}
     assert python("-c", "import torch", executable=interpreter, **user).returncode != 0

@@ -152,7 +152,7 @@ def test_synonyms_share_a_translation_and_a_neighbourhood():
 
     nlp, pair = load_parser(BUNDLED / "parser"), [("王伐楚。", "大王攻打楚国。"), ("王伐木。", "大王砍树。")]
     assert with_synonyms(pair, {"伐": Synonyms("攻打", "击")}, nlp, 9, random.Random(0)) == [("王击楚。", pair[0][1])]
-    assert with_synonyms(pair, {"伐": Synonyms("攻打", "、")}, nlp, 9, random.Random(0)) == []
+    assert with_synonyms(pair, {"伐": Synonyms("攻打", "不")}, nlp, 9, random.Random(0)) == []
 
 
 def test_finetuning_learns_a_users_wording(tmp_path):

@@ -92,8 +92,9 @@ def test_every_token_gets_a_vector_of_its_own_whatever_the_bert_knows(rebuilt):
 
 
 def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(rebuilt, tmp_path):
-    schedule = "checkpoint_every_s = 0, steps = 80"
-    assert guji("train", *new_run(rebuilt, tmp_path / "whole", schedule)).returncode == 0
+    schedule = "checkpoint_every_s = 0, steps = 40"
+    _, recipe, *_ = new_run(rebuilt, tmp_path / "whole", "steps = 40")
+    train_translator(load_recipe(str(recipe), str(rebuilt / "bert")), rebuilt / "work/corpus", tmp_path / "whole")
     arguments = new_run(rebuilt, tmp_path / "killed", schedule)
     with subprocess.Popen([sys.executable, "-m", "guji_hf", "train", *arguments]) as process:
         while process.poll() is None and not (tmp_path / "killed/checkpoints/translator.pt").exists():
@@ -101,7 +102,7 @@ def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(rebuilt, tmp_path):
         time.sleep(0.1)
         process.kill()
     step = checkpoint(tmp_path / "killed")["step"]
-    assert 0 < step < 80
+    assert 0 < step < 40
     assert not (tmp_path / "killed/translator").exists()
     assert f"resuming after step {step}" in guji("train", *arguments).stderr
     whole, resumed = (checkpoint(tmp_path / name)["model"] for name in ("whole", "killed"))

@@ -106,7 +106,9 @@ def _is_rare(character: str) -> bool:
 def _surplus_in_lists(source: str, output: str) -> list[int]:
     """How many more times the output has each word that the source keeps repeating: there a model loses count."""
     pairs = Counter(source[start : start + 2] for start in range(len(source) - 1))
-    repeated = (pair for pair, count in pairs.items() if count > 2 and pair.isalpha() and output.count(pair) > 1)
+    repeated = [pair for pair, count in pairs.items() if count > 2 and pair.isalpha() and output.count(pair) > 1]
+    if repeated:  # it is a list, so a word that is copied once of two times has been lost
+        repeated += [pair for pair, count in pairs.items() if count == 2 and pair.isalpha() and output.count(pair) == 1]
     return [0, *(output.count(pair) - source.count(pair) for pair in repeated)]
 
 
