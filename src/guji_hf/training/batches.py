@@ -29,6 +29,7 @@ class Row(NamedTuple):
     source: str
     target: str
     genre: str  # a key of GENRE_TAGS
+    book: str = ""
 
 
 class TrainingPairs:
@@ -101,7 +102,7 @@ class TrainingPairs:
         return batches
 
     def _example(self, row: Row, rng: random.Random) -> tuple[list[int], str] | None:
-        mix, vocabulary, (source, target, genre) = self.mix, self.vocabulary, row
+        mix, vocabulary, (source, target, genre, _) = self.mix, self.vocabulary, row
         if rng.random() < mix.noise_share:
             source = augment.in_traditional_script(source)
         source, target = vocabulary.normalise(source), vocabulary.normalise(target)

@@ -89,6 +89,7 @@ class Mix(Section):
     placeholder_share: Share
     noise_share: Share
     verse_repeats: NonNegativeInt | None = None
+    small_book_repeats: PositiveInt = 1
     synonym_tries: NonNegativeInt = 0
     pairs_per_genre: NonNegativeInt = 0
     titles: bool = True

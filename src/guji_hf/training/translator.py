@@ -33,6 +33,7 @@ from .recipe import Mix, Recipe
 log = logging.getLogger(__name__)
 _COMMON_CHARACTERS = 1200
 _KEPT_SHARE = 0.85
+_SMALL_BOOK_PAIRS = 8000
 _SYNONYM_EVIDENCE_PAIRS = 150_000
 
 
@@ -96,7 +97,7 @@ def rows_of(pairs: Dataset, key: str) -> list[Row]:
     """The pairs of one genre, or of all for a SHARED translator."""
     columns = pairs.select_columns(["source", "target", "genre", "book"])[:]
     return [
-        Row(source, target, "verse" if book == VERSE_BOOK else genre)
+        Row(source, target, "verse" if book == VERSE_BOOK else genre, book)
         for source, target, genre, book in zip(*columns.values(), strict=True)
         if key in (SHARED, genre)
     ]
@@ -126,7 +127,9 @@ def mixed_rows(
         "non-historical": others,
         "verse": others if mix.verse_repeats is None else mix.verse_repeats,
     }
-    mixed = [row for row in rows for _ in range(repeats[row.genre])]
+    sizes = Counter(row.book for row in rows if row.genre == "non-historical")
+    extra = {book: mix.small_book_repeats for book, size in sizes.items() if size < _SMALL_BOOK_PAIRS}
+    mixed = [row for row in rows for _ in range(repeats[row.genre] * extra.get(row.book, 1))]
     if mix.synonym_tries and any(row.genre == "non-historical" for row in rows):
         plain = [(vocabulary.normalise(row.source), vocabulary.normalise(row.target)) for row in rows]
         table = learn_synonyms(plain[:: 1 + len(rows) // _SYNONYM_EVIDENCE_PAIRS], vocabulary, skipgram)
@@ -142,7 +145,7 @@ def mixed_rows(
 def _always_copied(rows: Sequence[Row], vocabulary: Vocabulary) -> str:
     """The less common characters that targets nearly always keep. They are mostly those of names."""
     seen, kept = Counter[str](), Counter[str]()
-    for source, target, _ in rows:
+    for source, target, *_ in rows:
         characters = set(vocabulary.normalise(source))
         seen.update(characters)
         kept.update(characters.intersection(vocabulary.normalise(target)))
