@@ -85,3 +85,14 @@ def test_ctranslate2_in_int8_scores_its_output_as_pytorch_does(model, folder, so
     for source, (found,) in zip(sources, Ct2Engine(folder).decode(sources, 1), strict=True):
         loss = model(pad([source]), labels=pad([[*found.ids, model.config.eos_token_id]])).loss
         assert found.log_probability == pytest.approx(-loss.item(), abs=0.06)
+
+
+@pytest.mark.parametrize("beam", [1, 3])
+@pytest.mark.parametrize("looping", [False, True])
+def test_what_shares_a_batch_changes_nothing(model, folder, sources, beam, looping):
+    model.output_bias.data[model.config.eos_token_id] -= 100 * looping
+    for engine in [TorchEngine(model)] + [Ct2Engine(folder)] * (not looping):
+        for source, together in zip(sources, engine.decode(sources, beam), strict=True):
+            (alone,) = engine.decode([source], beam)
+            assert [(one.ids, one.finished) for one in together] == [(one.ids, not looping) for one in alone]
+            assert np.allclose(together[0].attention, alone[0].attention, atol=1e-4)

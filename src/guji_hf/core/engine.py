@@ -34,20 +34,19 @@ def longest_output(source: Sequence[int]) -> int:
     return 3 * (len(source) - TAG_COUNT) + 12
 
 
-def by_length(items: Sequence[Item], size: int, work: Callable[[list[Item]], Iterable[Result]]) -> list[Result]:
+def by_length(
+    items: Sequence[Item], size: int, work: Callable[[list[Item]], Iterable[Result]], padded: bool = False
+) -> list[Result]:
     """Do `work` on batches of at most `size` items of one length, and return its results in the items' order.
 
-    Padding would change the rounding, and with it some translations, according to their neighbours.
+    In int8, padding would change the rounding, and with it some translations, according to their neighbours.
+    `padded` batches, for float32, have items of like length, the longest first.
     Every batch is started before any result is read, so `work` may return a lazy iterable of pending results.
     """
     groups = defaultdict(list)
-    for number, item in enumerate(items):
-        groups[len(item)].append(number)
-    batches = [
-        group[start : start + size]
-        for _, group in sorted(groups.items(), reverse=True)
-        for start in range(0, len(group), size)
-    ]
+    for number, item in sorted(enumerate(items), key=lambda pair: -len(pair[1])):
+        groups[0 if padded else len(item)].append(number)
+    batches = [group[start : start + size] for group in groups.values() for start in range(0, len(group), size)]
     started = [work([items[number] for number in batch]) for batch in batches]
     results = dict(zip(chain.from_iterable(batches), chain.from_iterable(started), strict=True))
     return [results[number] for number in range(len(items))]

@@ -32,6 +32,12 @@ class Ct2Engine:
         return by_length(sources, max(1, _BATCH_HYPOTHESES // beam), lambda batch: self._start(batch, beam))
 
     def _start(self, sources: list[list[int]], beam: int) -> Iterator[list[Hypothesis]]:
+        pending = self._search(sources, beam, longest_output(sources[0]))
+        # In a batch, CTranslate2's beam search gives each sentence another one's attention for the first step.
+        openings = self._search(sources, 1, 1) if beam > 1 and len(sources) > 1 else pending
+        return map(self._hypotheses, pending, openings)
+
+    def _search(self, sources: list[list[int]], beam: int, steps: int) -> list[Any]:
         tokens = self._vocabulary.tokens
         pending = self._translator.translate_batch(
             [[tokens[token] for token in source] for source in sources],
@@ -39,15 +45,24 @@ class Ct2Engine:
             beam_size=beam,
             num_hypotheses=beam,
             max_input_length=0,  # the default cuts silently
-            max_decoding_length=longest_output(sources[0]),
+            max_decoding_length=steps,
             min_decoding_length=0,
             suppress_sequences=[[tokens[token]] for token in NEVER_WRITTEN],
             return_scores=True,
             return_attention=True,
             return_end_token=True,
         )
-        results = (one.result() for one in pending)
-        return (list(map(self._hypothesis, found.hypotheses, found.scores, found.attention)) for found in results)
+        return list(pending)
+
+    def _hypotheses(self, pending: Any, opening: Any) -> list[Hypothesis]:
+        found, hypotheses = pending.result(), []
+        for tokens, score, rows in zip(found.hypotheses, found.scores, found.attention, strict=True):
+            ids = [self._vocabulary.ids[token] for token in tokens if token != END]
+            attention = np.array(rows, np.float32)
+            if opening is not pending:
+                attention[0] = opening.result().attention[0][0]
+            hypotheses.append(Hypothesis(ids, score, len(ids) < len(tokens), attention[: len(ids)]))
+        return hypotheses
 
     def attention(self, source: list[int], target: list[int]) -> NDArray[np.float32]:
         """[target, source]: where the decoder would look if it wrote `target`."""
@@ -55,10 +70,6 @@ class Ct2Engine:
         limits = {"max_input_length": 0, "max_decoding_length": len(target)}
         (found,) = self._translator.translate_batch(given, forced, beam_size=1, return_attention=True, **limits)
         return np.array(found.attention[0], np.float32)
-
-    def _hypothesis(self, tokens: list[str], score: float, attention: list[list[float]]) -> Hypothesis:
-        ids = [self._vocabulary.ids[token] for token in tokens if token != END]
-        return Hypothesis(ids, score, len(ids) < len(tokens), np.array(attention, np.float32)[: len(ids)])
 
 
 class Ct2PauseModel:
