@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ..core.errors import GujiError
-from . import classify, data, evaluate, export, finetune, publish, punctuate, reader, train, translate
+from . import classify, data, evaluate, export, finetune, publish, punctuate, reader, reproduce, train, translate
 
 app = typer.Typer(
     help="Translate Classical Chinese into modern Chinese, offline.",
@@ -26,6 +26,7 @@ app.command()(evaluate.evaluate)
 app.command()(export.export)
 app.command()(publish.publish)
 app.command()(train.train)
+app.command()(reproduce.reproduce)
 app.add_typer(data.app, name="data")
 
 

@@ -14,6 +14,7 @@ class GujiTranslatorConfig(PreTrainedConfig):
     skipgram_size: int = 150
     bert_size: int = 768
     bert_name: str = ""
+    fusion: str = "concatenation"  # or a key of FUSIONS
     hidden_size: int = 256
     feed_forward_size: int = 768
     num_attention_heads: int = 4

@@ -15,6 +15,7 @@ from transformers import DynamicCache, EncoderDecoderCache, GenerationMixin, Pre
 from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
 
 from .configuration_translator import GujiTranslatorConfig
+from .fusion import FUSIONS
 from .positions import angles, sinusoids
 
 IGNORED_LABEL = -100
@@ -33,10 +34,15 @@ class EntropySkipBertEmbedding(nn.Module):
         self.register_buffer("bert", torch.zeros(config.vocab_size, config.bert_size))
         self.projection = nn.Linear(config.skipgram_size + config.bert_size, config.hidden_size, bias=False)
         self.learned = nn.Embedding(config.vocab_size, config.hidden_size)
+        self.fusion = None if config.fusion == "concatenation" else FUSIONS[config.fusion](config.hidden_size)
         self._folded: tuple[object, Tensor] | None = None
 
     def forward(self, ids: Tensor) -> Tensor:
-        return self.projection(torch.cat([self.skipgram[ids], self.bert[ids]], dim=-1)) + self.learned(ids)
+        vectors = [self.skipgram[ids], self.bert[ids]]
+        if self.fusion is None:
+            return self.projection(torch.cat(vectors, dim=-1)) + self.learned(ids)
+        projections = self.projection.weight.split([vector.shape[-1] for vector in vectors], dim=1)
+        return self.fusion(torch.stack(list(map(functional.linear, vectors, projections)), dim=-2)) + self.learned(ids)
 
     def table(self) -> Tensor:
         """Every token's vector, [V, D]. Decoding asks at each step, so it is kept until a weight changes."""

@@ -22,6 +22,7 @@ FORMAT_VERSIONS = {
     "classifier": 1,
     "router": 1,
     "repository": 1,
+    "paper results": 1,
 }
 
 

@@ -1,8 +1,9 @@
 """Turn the upstream corpora into a `DatasetDict` on disk, and read it back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from datasets import Dataset, DatasetDict, Features, List, Value
 
@@ -35,10 +36,14 @@ def prepare(corpus: str | None, verse: str | None, output: Path) -> tuple[Datase
     held_out = {split: [pair for chapter in chapters[split] for pair in chapter] for split in SPLITS[1:]}
     train, report = clean(chapters["train"], held_out["validation"] + held_out["test"])
 
-    splits = DatasetDict({split: _dataset(pairs) for split, pairs in {"train": train, **held_out}.items()})
-    with atomic_folder(output, "corpus", repaired=report.repaired, dropped=report.dropped) as draft:
+    return save_corpus({"train": train, **held_out}, output, repaired=report.repaired, dropped=report.dropped), report
+
+
+def save_corpus(pairs: Mapping[str, Sequence[Pair]], output: Path, **facts: Any) -> DatasetDict:
+    splits = DatasetDict({split: _dataset(own) for split, own in pairs.items()})
+    with atomic_folder(output, "corpus", **facts) as draft:
         splits.save_to_disk(str(draft), num_shards=dict.fromkeys(SPLITS, 1))
-    return splits, report
+    return splits
 
 
 def load_corpus(folder: Path) -> DatasetDict:

@@ -13,7 +13,9 @@ from ctranslate2.specs import (
     TransformerSpec,
 )
 from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
+from numpy.typing import NDArray
 
+from ..core.errors import needs_extra
 from ..core.positions import MAX_POSITIONS, sinusoids
 from .weights import Weights
 
@@ -23,19 +25,28 @@ Config = Mapping[str, Any]
 def convert_translator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:
     encoder = _stack(TransformerEncoderSpec, "encoder", weights, config)
     decoder = _stack(TransformerDecoderSpec, "decoder", weights, config, alignment_layer=-1, alignment_heads=1)
-    # The embedding depends on the token alone, so it folds into one table. Quantising overwrites: hence the copies.
-    skipgram, bert, projection, learned = (
-        weights[f"encoder.embedding.{part}"] for part in ("skipgram", "bert", "projection.weight", "learned.weight")
-    )
-    table = np.concatenate([skipgram, bert], axis=1) @ projection.T + learned
+    table = _folded(weights, config)
     for user in (encoder.embeddings[0], decoder.embeddings, decoder.projection):
-        user.weight = table.copy()
+        user.weight = table.copy()  # quantising overwrites it
     decoder.projection.bias = weights["output_bias"]
 
     spec = TransformerSpec(encoder, decoder)
     spec.register_source_vocabulary(list(tokens))
     spec.register_target_vocabulary(list(tokens))
     _save(spec, config, folder, precision)
+
+
+def _folded(weights: Weights, config: Config) -> NDArray[np.float32]:
+    """The embedding depends on the token alone, so it folds into one table."""
+    prefix = "encoder.embedding."
+    own = {name.removeprefix(prefix): weight for name, weight in weights.items() if name.startswith(prefix)}
+    if "fusion.weight" not in own:
+        return (
+            np.concatenate([own["skipgram"], own["bert"]], axis=1) @ own["projection.weight"].T + own["learned.weight"]
+        )
+    with needs_extra("hf"):
+        from .pytorch import embedding_table
+    return embedding_table(own, config)
 
 
 def convert_punctuator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:

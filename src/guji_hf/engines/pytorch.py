@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from transformers import PreTrainedConfig
 
 from ..core.configuration_classifier import GujiClassifierConfig
 from ..core.configuration_translator import GujiTranslatorConfig
 from ..core.errors import GujiError, explained
 from ..core.modeling_classifier import GujiClassifierModel
-from ..core.modeling_translator import GujiTranslatorModel
+from ..core.modeling_translator import EntropySkipBertEmbedding, GujiTranslatorModel
 from ..core.storage import atomic_folder, write_json
 from ..core.vocabulary import Vocabulary
 from .folder import CONFIG_FILE, CURE, ModelFolder
@@ -32,6 +34,13 @@ def load_classifier(folder: ModelFolder, parser: Path) -> GujiClassifierModel:
         model.load_state_dict(as_tensors(folder.weights()))
     model.use(folder.vocabulary, parser)
     return model.eval()
+
+
+@torch.no_grad()
+def embedding_table(weights: Weights, config: Mapping[str, Any]) -> NDArray[np.float32]:
+    embedding = EntropySkipBertEmbedding(GujiTranslatorConfig.from_dict(dict(config)))
+    embedding.load_state_dict(as_tensors(weights))
+    return embedding.table().numpy()
 
 
 def as_tensors(weights: Weights) -> Mapping[str, torch.Tensor]:

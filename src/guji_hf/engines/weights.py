@@ -16,7 +16,7 @@ Weights = dict[str, NDArray[np.float32]]
 
 def quantise(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Return int8 rows, and the number that each row was multiplied by: CTranslate2's scheme."""
-    largest = np.abs(matrix).max(axis=1)
+    largest = np.abs(matrix).max(axis=1, initial=0)
     scale = (127 / np.where(largest > 0, largest, 127)).astype(np.float32)
     return np.rint(matrix * scale[:, None]).astype(np.int8), scale
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from accelerate.utils import set_seed
+from accelerate.utils import send_to_device, set_seed
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -21,9 +21,10 @@ from ..core.storage import atomic_folder, check_replaceable, read_manifest
 from ..core.vocabulary import Vocabulary
 from ..corpus.prepare import corpus_fingerprint, load_corpus
 from ..syntax.relations import PUBLISHED_WEIGHTS, RELATIONS, entropy_weights
+from .cbow import Cbow, stretches
 from .loop import Task, start_accelerator, train
 from .recipe import EmbeddingsRecipe, Recipe
-from .skipgram import BOUNDARY, EntropySkipGram, Link, Pairs, count_pairs
+from .skipgram import BOUNDARY, EntropySkipGram, Link, Pairs, WordVectors, count_pairs
 from .tokenizer import train_vocabulary
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,11 @@ def train_embeddings(recipe: Recipe, corpus: Path, parser: str, run: Path) -> No
     sources, genres = pairs["source"][:], pairs["genre"][:]
     vocabulary = train_vocabulary(recipe.tokenizer, sources, pairs["target"][:])
     sources = [vocabulary.normalise(source) for source in sources]
-    links, weights = _link_characters(nlp, sources, genres, settings)
+    links: dict[str, list[Link]] = {genre: [] for genre in sorted(set(genres))}
+    weights: dict[str, dict[str, float]] = {}
+    if settings.method == "entropy-skipgram":
+        found, weights = _link_characters(nlp, sources, genres, settings)
+        links |= found
     stream = np.fromiter((token for text in sources for token in (BOUNDARY, *vocabulary.encode_characters(text))), int)
     identity = {
         "corpus": corpus_fingerprint(corpus),
@@ -54,20 +59,16 @@ def train_embeddings(recipe: Recipe, corpus: Path, parser: str, run: Path) -> No
         # The table is learned for the characters that occur, numbered densely.
         ids, frequencies = np.unique(stream[stream != BOUNDARY], return_counts=True)
         stream = np.where(stream == BOUNDARY, BOUNDARY, np.searchsorted(ids, stream))
-        counted = count_pairs(stream, links, len(ids), settings.window, settings.subsample)
-        counted.weight.div_(counted.weight.sum())
-        skipgram = EntropySkipGram(torch.from_numpy(frequencies), settings.dimensions, settings.negatives)
-        group = torch.randperm(len(ids))[counted.centre] // settings.batch_characters
-        batches = [Pairs(*(column[group == number] for column in counted)) for number in group.unique()]
+        vectors, batches = _learner(settings, stream, links, torch.from_numpy(frequencies))
 
         @torch.no_grad()
         def validate() -> dict[str, float]:
-            losses = (skipgram(Pairs(*(column.to(accelerator.device) for column in batch))) for batch in batches)
+            losses = (vectors(send_to_device(batch, accelerator.device)) for batch in batches)
             return {"loss": round(float(sum(losses)), 4)}
 
-        train(Task(name, skipgram, lambda _: batches, validate, identity), settings.schedule, accelerator, run)
+        train(Task(name, vectors, lambda _: batches, validate, identity), settings.schedule, accelerator, run)
         table = torch.zeros(len(vocabulary), settings.dimensions)
-        table[ids] = skipgram.centre.detach().cpu()
+        table[ids] = vectors.centre.detach().cpu()
         return table
 
     tables = {_SHARED_TABLE: fit("embeddings", stream, [link for own in links.values() for link in own])}
@@ -90,6 +91,21 @@ def load_embeddings(folder: Path, key: str = SHARED) -> tuple[Vocabulary, Tensor
 
 def embeddings_fingerprint(folder: Path) -> str:
     return sha256((folder / _TABLE_FILE).read_bytes()).hexdigest()
+
+
+def _learner(
+    recipe: EmbeddingsRecipe, stream: NDArray[np.int64], links: Sequence[Link], frequencies: Tensor
+) -> tuple[WordVectors, Sequence[Any]]:
+    """The model of the recipe's method, and the batches of an epoch."""
+    if recipe.method == "cbow":
+        cbow = Cbow(frequencies, recipe.dimensions, recipe.negatives, recipe.window, recipe.subsample)
+        return cbow, stretches(stream)
+    counted = count_pairs(stream, links, len(frequencies), recipe.window, recipe.subsample)
+    counted.weight.div_(counted.weight.sum())
+    counted.beta.mul_(recipe.relation_gain)
+    skipgram = EntropySkipGram(frequencies, recipe.dimensions, recipe.negatives)
+    group = torch.randperm(len(frequencies))[counted.centre] // recipe.batch_characters
+    return skipgram, [Pairs(*(column[group == number] for column in counted)) for number in group.unique()]
 
 
 def _link_characters(

@@ -31,12 +31,12 @@ def fit_translator(
     run: Path,
 ) -> dict[str, float]:
     """Train in place. A checkpoint in `run` resumes only under the same `identity` and settings."""
-    described = settings.model_dump(include={"bert", "model", "mix", "batch_tokens"}, exclude_defaults=True)
+    described = settings.model_dump(include={"bert", "model", "mix", "batch_tokens", "tables"}, exclude_defaults=True)
     task = Task(
         name,
         Objective(model, pairs.vocabulary, pairs.token_counts, **settings.model_dump(include=_OBJECTIVE_KEYS)),
         partial(Epoch, pairs),
-        partial(_validate, model, pairs.vocabulary, held_out, settings.fullness),
+        partial(_validate, model, pairs.vocabulary, held_out, settings),
         settings=identity | described,
         matrices=[module.weight for module in model.modules() if isinstance(module, nn.Linear)],
     )
@@ -44,11 +44,16 @@ def fit_translator(
 
 
 def _validate(
-    model: GujiTranslatorModel, vocabulary: Vocabulary, pairs: Sequence[Row], fullness: int
+    model: GujiTranslatorModel, vocabulary: Vocabulary, pairs: Sequence[Row], settings: TranslatorRecipe
 ) -> dict[str, float]:
-    """BLEU of the bare model, told the true genre and decoding greedily, without the text handling around it."""
+    """BLEU of the bare model, decoding greedily. If it learns the genre tags, it is told the true genre."""
     if not pairs:
         return {}
-    sources = [vocabulary.encode_source(vocabulary.normalise(pair.source), pair.genre, fullness) for pair in pairs]
+    sources = [
+        vocabulary.encode_source(
+            vocabulary.normalise(source), genre if settings.mix.genre_tag_share else "auto", settings.fullness
+        )
+        for source, _, genre, _ in pairs
+    ]
     outputs = [vocabulary.decode(found[0].ids) for found in TorchEngine(model).decode(sources, beam=1)]
     return {"bleu": round(character_bleu(outputs, [pair.target for pair in pairs]), 2)}

@@ -11,7 +11,7 @@ from ..core.configuration_translator import GujiTranslatorConfig
 from ..core.errors import explained
 from ..core.modeling_translator import Attention, GujiTranslatorModel
 from ..core.vocabulary import SPECIAL_TOKENS, Vocabulary
-from .recipe import Architecture
+from .recipe import TranslatorRecipe
 
 _CORNER_QUOTES = {"“": "「", "”": "」"}
 
@@ -52,16 +52,21 @@ def complete_table(vocabulary: Vocabulary, table: Tensor) -> Tensor:
 
 @torch.no_grad()
 def new_translator(
-    architecture: Architecture, vocabulary: Vocabulary, skipgram: Tensor, bert_name: str, token_counts: Tensor
+    settings: TranslatorRecipe, vocabulary: Vocabulary, skipgram: Tensor, token_counts: Tensor
 ) -> GujiTranslatorModel:
-    bert = complete_table(vocabulary, bert_table(vocabulary, *read_bert(bert_name)))
-    skipgram = complete_table(vocabulary, skipgram) * 0.5
+    """A table that the recipe leaves out has no columns. Random vectors take the skip-gram table's place."""
+    bert = absent = torch.empty(len(vocabulary), 0)
+    if uses_bert := settings.tables in ("both", "bert"):
+        bert = complete_table(vocabulary, bert_table(vocabulary, *read_bert(settings.bert)))
+    if settings.tables == "random":
+        skipgram = torch.zeros(len(vocabulary), settings.model.hidden_size)
+    skipgram = absent if settings.tables == "bert" else complete_table(vocabulary, skipgram) * 0.5
     config = GujiTranslatorConfig(
         vocab_size=len(vocabulary),
         skipgram_size=skipgram.shape[1],
         bert_size=bert.shape[1],
-        bert_name=bert_name,
-        **architecture.model_dump(),
+        bert_name=settings.bert if uses_bert else "",
+        **settings.model.model_dump(),
     )
     model = GujiTranslatorModel(config)
     for name, module in model.named_modules():

@@ -21,6 +21,7 @@ from ..core.errors import GujiError, explained
 from ..core.vocabulary import FULLNESS_TAGS
 
 RECIPES = Path(__file__).with_name("recipes")
+_OPTIONAL_SECTIONS = ("classifier", "router", "reproduce")
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -63,6 +64,8 @@ class EmbeddingsRecipe(Section):
     subsample: PositiveFloat
     parsed_sentences: PositiveInt
     relation_weights: Literal["measured", "published"]
+    relation_gain: NonNegativeFloat = 1.0
+    method: Literal["entropy-skipgram", "skipgram", "cbow"] = "entropy-skipgram"
     batch_characters: PositiveInt
     schedule: Schedule
 
@@ -74,6 +77,9 @@ class Architecture(Section):
     encoder_layers: PositiveInt
     decoder_layers: PositiveInt
     dropout: Share
+    fusion: Literal["concatenation", "weighted-sum", "self-attention", "gate", "nonlinear", "convolution"] = (
+        "concatenation"
+    )
 
     @model_validator(mode="after")
     def heads_fit(self) -> Self:
@@ -93,6 +99,7 @@ class Mix(Section):
     synonym_tries: NonNegativeInt = 0
     pairs_per_genre: NonNegativeInt = 0
     titles: bool = True
+    fullness_tags: bool = True
     workers: NonNegativeInt = 0
 
 
@@ -104,6 +111,7 @@ class TranslatorRecipe(Section):
     fullness: Annotated[int, Field(ge=0, lt=len(FULLNESS_TAGS))]
     validation_sentences: PositiveInt
     separate: bool = False
+    tables: Literal["both", "skipgram", "bert", "random"] = "both"
     label_smoothing: Share = 0.0
     drop_worst_share: Share = 0.0
     model: Architecture
@@ -149,6 +157,13 @@ class RouterRecipe(Section):
     rate: PositiveFloat
 
 
+class ReproduceRecipe(Section):
+    arms: Literal["main", "all"]
+    test_pairs_per_genre: PositiveInt
+    test_sentences_per_genre: PositiveInt
+    resamples: PositiveInt
+
+
 class Recipe(Section):
     seed: NonNegativeInt
     precision: Literal["auto", "bf16", "no"]
@@ -160,6 +175,7 @@ class Recipe(Section):
     names: NamesRecipe
     classifier: ClassifierRecipe
     router: RouterRecipe
+    reproduce: ReproduceRecipe
 
 
 def load_recipe(name: str, bert: str | None = None, minutes: float | None = None) -> Recipe:
@@ -192,7 +208,7 @@ def _read(name: str) -> dict[str, Any]:
         if name == "default":
             return settings
         if "extends" not in settings:
-            return _merged({section: _read("default")[section] for section in ("classifier", "router")}, settings)
+            return _merged({section: _read("default")[section] for section in _OPTIONAL_SECTIONS}, settings)
         if (base := settings.pop("extends")) not in built_in:
             raise ValueError(f"it extends {base!r}, which is not a recipe of the package")
         return _merged(_read(base), settings)

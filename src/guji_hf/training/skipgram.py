@@ -48,8 +48,7 @@ def count_pairs(stream: NDArray[np.int64], links: Sequence[Link], size: int, win
     unlinked = plain.nonzero()[0]
     kind, left, right = np.unravel_index(np.concatenate([unlinked, linked]), (len(betas), size, size))
 
-    share = np.bincount(stream[stream != BOUNDARY], minlength=size) / np.sum(stream != BOUNDARY)
-    kept = np.sqrt(subsample / np.maximum(share, subsample))
+    kept = kept_shares(np.bincount(stream[stream != BOUNDARY], minlength=size), subsample)
     weight = np.concatenate([plain[unlinked], times]) * kept[left] * kept[right]
     return Pairs(
         torch.from_numpy(np.concatenate([left, right])),
@@ -59,7 +58,14 @@ def count_pairs(stream: NDArray[np.int64], links: Sequence[Link], size: int, win
     )
 
 
-class EntropySkipGram(nn.Module):
+def kept_shares(frequencies: NDArray[np.int64], subsample: float) -> NDArray[np.float64]:
+    """The share of each character's occurrences that word2vec's thinning keeps."""
+    return np.sqrt(subsample / np.maximum(frequencies / frequencies.sum(), subsample))
+
+
+class WordVectors(nn.Module):
+    """`centre` is the table that the translator takes."""
+
     noise: Tensor
 
     def __init__(self, frequencies: Tensor, dimensions: int, negatives: int) -> None:
@@ -69,6 +75,8 @@ class EntropySkipGram(nn.Module):
         smoothed = frequencies.float() ** 0.75
         self.register_buffer("noise", negatives * smoothed / smoothed.sum())  # expected draws per pair
 
+
+class EntropySkipGram(WordVectors):
     def forward(self, pairs: Pairs) -> Tensor:
         """The negative-sampling loss, summed over the pairs."""
         centres, row = pairs.centre.unique(return_inverse=True)

@@ -37,10 +37,22 @@ _SMALL_BOOK_PAIRS = 8000
 _SYNONYM_EVIDENCE_PAIRS = 150_000
 
 
-def train_translator(recipe: Recipe, corpus: Path, run: Path, start: Path | None = None) -> None:
-    """Go on from the translator in `start`, or begin with the run's embeddings."""
-    settings, output = recipe.translator, run / "translator"
-    kind = "translators" if settings.separate else "translator"
+def train_translator(
+    recipe: Recipe,
+    corpus: Path,
+    run: Path,
+    start: Path | None = None,
+    *,
+    embeddings: Path | None = None,
+    only: str = "",
+) -> None:
+    """Go on from the translator in `start`, or begin with `embeddings`, by default the run's.
+
+    `only` names a genre, or SHARED, whose translator is wanted alone.
+    """
+    settings, output, embeddings = recipe.translator, run / "translator", embeddings or run / "embeddings"
+    keys: Sequence[str] = [only] if only else GENRES if settings.separate else [SHARED]
+    kind = "translators" if len(keys) > 1 else "translator"
     check_replaceable(output, kind)
     splits = load_corpus(corpus)
     if not len(splits["validation"]):
@@ -50,23 +62,24 @@ def train_translator(recipe: Recipe, corpus: Path, run: Path, start: Path | None
         raise GujiError(f"{start} has a translator for each genre. Start from one of the folders in it.")
 
     trained = {}
-    for key in GENRES if settings.separate else [SHARED]:
+    for key in keys:
         folder = earlier.get(key) or earlier.get(SHARED)
         if folder:
             model, vocabulary = load_model(folder), folder.vocabulary
             skipgram, origin = model.encoder.embedding.skipgram, {"embeddings": folder.fingerprint()}
         else:
-            vocabulary, skipgram = load_embeddings(run / "embeddings", key)
-            origin = {"embeddings": embeddings_fingerprint(run / "embeddings")}
+            vocabulary, skipgram = load_embeddings(embeddings, key)
+            origin = {"embeddings": embeddings_fingerprint(embeddings)}
         # Each stage of a long training meets the pairs in an order of its own.
         seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
         rows = mixed_rows(rows_of(splits["train"], key), settings.mix, vocabulary, skipgram, run, seed)
-        pairs = TrainingPairs(rows, vocabulary, settings.mix, settings.batch_tokens, seed)
+        fullness = None if settings.mix.fullness_tags else settings.fullness
+        pairs = TrainingPairs(rows, vocabulary, settings.mix, settings.batch_tokens, seed, fullness)
         set_seed(recipe.seed)
         if folder:
             model = grown(model, settings.model)
         else:
-            model = new_translator(settings.model, vocabulary, skipgram, settings.bert, pairs.token_counts)
+            model = new_translator(settings, vocabulary, skipgram, pairs.token_counts)
 
         held_out = held_out_rows(splits["validation"], key, settings.validation_sentences)
         identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
@@ -85,19 +98,19 @@ def train_translator(recipe: Recipe, corpus: Path, run: Path, start: Path | None
         }
         trained[key] = ("translator", model, model.config, vocabulary, facts)
 
-    if accelerator.is_main_process and settings.separate:
+    if accelerator.is_main_process and len(keys) > 1:
         with atomic_folder(output, kind) as draft:
             for key, stored in trained.items():
                 store_model(draft / key, *stored)
     elif accelerator.is_main_process:
-        store_model(output, *trained[SHARED])
+        store_model(output, *trained[keys[0]])
 
 
 def rows_of(pairs: Dataset, key: str) -> list[Row]:
-    """The pairs of one genre, or of all for a SHARED translator."""
+    """The pairs of one genre, or of all for a SHARED translator. Only that has a tag for verse."""
     columns = pairs.select_columns(["source", "target", "genre", "book"])[:]
     return [
-        Row(source, target, "verse" if book == VERSE_BOOK else genre, book)
+        Row(source, target, "verse" if (book, key) == (VERSE_BOOK, SHARED) else genre, book)
         for source, target, genre, book in zip(*columns.values(), strict=True)
         if key in (SHARED, genre)
     ]

@@ -1,0 +1,27 @@
+"""`guji reproduce`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..core.errors import needs_extra
+from .options import CORPUS, Bert, Corpus
+
+
+def reproduce(
+    recipe: Annotated[
+        str | None, Argument(help="A TOML file or a recipe's name. Default: paper on a GPU, else paper-cpu.")
+    ] = None,
+    corpus: Corpus = CORPUS,
+    run: Annotated[Path, Option(help="The folder for the data sample and every arm's model.")] = Path("work/paper"),
+    output: Annotated[Path, Option("--output", "-o", help="The results.")] = Path("benchmarks/results/paper.json"),
+    bert: Bert = None,
+) -> None:
+    """Run the paper's experiments and judge its claims. The same command resumes a run that was stopped."""
+    with needs_extra("train"):
+        from ..paper.reproduce import reproduce
+
+        claims = reproduce(recipe, bert, corpus, run, output)["claims"]
+    for claim in claims:
+        print(claim["arm"], claim["verdict"], sep="\t")

@@ -1,0 +1,1 @@
+"""The paper's experiments, run with the product's own code."""
