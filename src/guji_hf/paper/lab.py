@@ -115,7 +115,7 @@ class Lab:
     def _kept(file: Path, texts: Sequence[str], work: Callable[[list[str]], Sequence[Any]]) -> list[Any]:
         known = json.loads(file.read_bytes()) if file.exists() else {}
         if missing := [text for text in dict.fromkeys(texts) if text not in known]:
-            known |= zip(missing, work(missing), strict=True)
+            known.update(zip(missing, work(missing), strict=True))
             with atomic_file(file) as draft:
                 write_json(draft, known)
         return [known[text] for text in texts]

@@ -1,8 +1,8 @@
 """What the paper reports. Pairs are historical, then non-historical."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-CLASSIFIERS = {  # Table 5, in percent
+CLASSIFIERS: dict[str, dict[str, Any]] = {  # Table 5, in percent
     "BERT": {"accuracy": 84.5, "recall": 94.0, "f1": 89.0},
     "BERT-GCN": {"accuracy": 87.6, "recall": 86.8, "f1": 87.2},
     "BERT-GCN-LSTM": {"accuracy": 89.5, "recall": 91.4, "f1": 89.6, "confusion": [[727, 100], [68, 705]]},
