@@ -34,13 +34,17 @@ def fit_translator(
     described = settings.model_dump(include={"bert", "model", "mix", "batch_tokens", "tables"}, exclude_defaults=True)
     task = Task(
         name,
-        Objective(model, pairs.vocabulary, pairs.token_counts, **settings.model_dump(include=_OBJECTIVE_KEYS)),
+        objective(model, pairs, settings),
         partial(Epoch, pairs),
         partial(_validate, model, pairs.vocabulary, held_out, settings),
         settings=identity | described,
         matrices=[module.weight for module in model.modules() if isinstance(module, nn.Linear)],
     )
     return train(task, settings.schedule, accelerator, run)
+
+
+def objective(model: GujiTranslatorModel, pairs: TrainingPairs, settings: TranslatorRecipe) -> Objective:
+    return Objective(model, pairs.vocabulary, pairs.token_counts, **settings.model_dump(include=_OBJECTIVE_KEYS))
 
 
 def _validate(
