@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 
 os.environ.update(
@@ -27,6 +28,13 @@ def pytest_collection_modifyitems(items):
             (name for name in ("rebuilt", "published", "url", "interpreter") if name in item.fixturenames), None
         ):
             item.add_marker(pytest.mark.xdist_group(shared))
+
+
+@pytest.fixture(autouse=True)
+def fresh_accelerate():
+    """Accelerate keeps one precision for a whole process, and tests train at several."""
+    if state := sys.modules.get("accelerate.state"):
+        state.AcceleratorState._reset_state(reset_partial_state=True)
 
 
 @pytest.fixture(scope="session")

@@ -52,6 +52,8 @@ def scripted(monkeypatch):
         ("王曰：“善”，乃止。", "王曰：善”，乃止。"),
         ("使Ricci入京，帝悦。", "使入京，帝悦。"),
         ("众皆惧，乃止。", ""),
+        ("置尚书、左仆射、侍中、右仆射、中书令。", "置尚书、左仆射、侍中、仆射、中书令。"),
+        ("夜闻吹笛，乃止。", "夜闻吹笛的笛，乃止。"),
     ],
 )
 def test_a_fault_is_caught_and_a_wider_search_mends_it(scripted, source, wrong):

@@ -22,6 +22,8 @@ _NOTE = re.compile(f"[{chr(FIRST_NOTE)}-{chr(FIRST_WORD - 1)}]")
 _THRICE = re.compile(r"(.{2,12}?)\1\1|(.)\2{3}")
 _TWICE = re.compile(r"(.{2,12}?).?\1|(.)\2")
 _DOUBLED_IN_GOOD_PROSE = "人天年日时处常往渐仅一个种家户世代事早刚偏纷每姐弟哥妹父叔爷看想说问听试深远高白好慢多重大"
+_ECHO = re.compile(f"([{HAN}])[{HAN}]?的\\1")  # how a model fills space: 吹着角的角
+_LIST_ITEM = re.compile(f"(?<=、)[{HAN}]+")
 _SMALL_FIGURE = re.compile("[三四五六七八九十](?=[年月日岁人里卷尺丈州县郡])|(?<=第)[一二三四五六七八九十]|二(?=月)")
 _SURNAME = re.compile(f"[{PLAIN_SURNAMES}](?=([{HAN}]))(?![{NOT_GIVEN_NAMES}])")
 _NAME = re.compile(f"({SURNAME})(?=([{HAN}]))")
@@ -51,7 +53,9 @@ class Checker:
             Flag.TITLE: _unclosed_titles(source) != _unclosed_titles(output)
             or source.count("《") > output.count("《")
             or any(title not in output for title in BOOK_TITLE.findall(source)),
-            Flag.DROPPED_CLAUSE: _drops_clause(masked, hypothesis) or min(surplus) < 0,
+            Flag.DROPPED_CLAUSE: _drops_clause(masked, hypothesis)
+            or min(surplus) < 0
+            or _clipped_items(source, output),
             Flag.REPETITION: self._stutters(source, output) or max(surplus) > 0,
         }
         return frozenset(flag for flag, fault in found.items() if fault)
@@ -64,6 +68,7 @@ class Checker:
         figures = sorted(FIGURE.findall(source) + _SMALL_FIGURE.findall(source), key=len, reverse=True)
         yield from (figure for figure in figures if figure not in output or changes_figure(source, output))
         yield from self._damaged_names(source, output)
+        yield from _clipped_items(source, output)
 
     def _damaged_names(self, source: str, output: str) -> list[str]:
         """The characters of names that the output loses, swaps for a look-alike, or adds to."""
@@ -82,6 +87,8 @@ class Checker:
             once = source.count(words) == 1 or (len(words) > 1 and words not in source and not _TWICE.search(source))
             if once and twice[0] not in self._pieces and words not in _DOUBLED_IN_GOOD_PROSE:
                 return True
+        if any(source.count(echoed) == 1 for echoed in _ECHO.findall(output)):
+            return True
         stretches = (source[start : start + 4] for start in range(len(source) - 3))
         return any(output.count(stretch) > source.count(stretch) and stretch.isalpha() for stretch in stretches)
 
@@ -110,6 +117,15 @@ def _surplus_in_lists(source: str, output: str) -> list[int]:
     if repeated:  # it is a list, so a word that is copied once of two times has been lost
         repeated += [pair for pair, count in pairs.items() if count == 2 and pair.isalpha() and output.count(pair) == 1]
     return [0, *(output.count(pair) - source.count(pair) for pair in repeated)]
+
+
+def _clipped_items(source: str, output: str) -> list[str]:
+    """In a list that is mostly copied, the items of which only a part comes out."""
+    items, written = set(_LIST_ITEM.findall(source)), set(_LIST_ITEM.findall(output))
+    if 2 * len(items & written) <= len(items):
+        return []
+    strays = [set(item) for item in written - items]
+    return sorted(item for item in items if item not in output and any(stray < set(item) for stray in strays))
 
 
 def _unclosed_titles(text: str) -> int:
