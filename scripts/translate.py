@@ -7,7 +7,7 @@ import torch
 from accelerate import PartialState
 
 from guji_hf.cli import main
-from guji_hf.jobs.library import Shard
+from guji_hf.jobs.folder import Shard
 
 if __name__ == "__main__":
     # One process may wait long for another that has the last large book.

@@ -49,7 +49,7 @@ def translate(
         return Job(translator, context=not no_context, by_line=lines)
 
     if input_file and input_file.is_dir() and text is None:
-        from ..jobs.library import Shard, translate_folder
+        from ..jobs.folder import Shard, translate_folder
 
         opener = partial(open_book, encoding=encoding, column=column, by_line=lines, column_if_table=True)
         log.info("guji: %s.", translate_folder(new_job(), input_file, output, asked, opener, launch.obj or Shard()))
