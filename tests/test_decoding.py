@@ -61,6 +61,18 @@ def test_a_fault_is_caught_and_a_wider_search_mends_it(scripted, source, wrong):
     assert (result.text, result.flags) == (source, ())
 
 
+@pytest.mark.parametrize(
+    ("source", "right"),
+    [
+        ("天文、律历、医方、卜筮、占候无不详练。", "天文、律历、医方、卜筮、占候，没有不精通的。"),
+        ("有牛、羊、犬、马、鱼者，皆献之。", "有牛、羊、犬、马、鱼，都献上来。"),
+    ],
+)
+def test_words_after_a_list_are_translated_and_not_held_as_an_item(scripted, source, right):
+    result = scripted(source, lambda text, beam: right if beam == 1 else text)
+    assert (result.text, result.flags) == (right, ())
+
+
 def test_what_a_search_keeps_losing_is_pinned_down(scripted):
     result = scripted("丙寅，斩首三千七百。", lambda text, _: text.replace("丙寅", "初八").replace("七百", ""))
     assert (result.text, result.flags) == ("丙寅，斩首三千七百。", ())

@@ -120,12 +120,15 @@ def _surplus_in_lists(source: str, output: str) -> list[int]:
 
 
 def _clipped_items(source: str, output: str) -> list[str]:
-    """In a list that is mostly copied, the items of which only a part comes out."""
+    """In a list that is mostly copied, the items that come out a character short.
+
+    An item's own last character does not count: the last item runs on into the sentence, as in 鱼、鳖者.
+    """
     items, written = set(_LIST_ITEM.findall(source)), set(_LIST_ITEM.findall(output))
     if 2 * len(items & written) <= len(items):
         return []
-    strays = [set(item) for item in written - items]
-    return sorted(item for item in items if item not in output and any(stray < set(item) for stray in strays))
+    strays, lost = written - items, sorted(item for item in items if item not in output)
+    return [item for item in lost if any(item[:gap] + item[gap + 1 :] in strays for gap in range(len(item) - 1))]
 
 
 def _unclosed_titles(text: str) -> int:
