@@ -27,7 +27,10 @@ _LIST_ITEM = re.compile(f"(?<=、)[{HAN}]+")
 _SMALL_FIGURE = re.compile("[三四五六七八九十](?=[年月日岁人里卷尺丈州县郡])|(?<=第)[一二三四五六七八九十]|二(?=月)")
 _SURNAME = re.compile(f"[{PLAIN_SURNAMES}](?=([{HAN}]))(?![{NOT_GIVEN_NAMES}])")
 _NAME = re.compile(f"({SURNAME})(?=([{HAN}]))")
-_RULER = re.compile("[秦楚齐魏赵燕韩晋吴越鲁宋卫郑汉梁][庄襄昭惠文武桓景平灵悼穆宣威怀定哀成献]?([王公侯])")
+# A state, with or without a posthumous name; or a name that is seldom part of a word.
+_RULER = re.compile(
+    "(?:[秦楚齐魏赵燕韩晋吴越鲁宋卫郑汉梁曹][庄襄昭惠文武桓景平灵悼穆宣威怀定哀成献]?|[襄昭桓穆阎])([王公侯])"
+)
 _LEAST_ATTENTION = 0.25  # per character of a clause; a translated one draws about 1
 
 
