@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from guji_hf import GujiError
 from guji_hf.core.characters import PLACEHOLDERS
-from guji_hf.corpus.augment import with_placeholders
+from guji_hf.corpus.augment import couplets, with_placeholders
 from guji_hf.corpus.cleaning import clean
 from guji_hf.corpus.dates import repair_dates
 from guji_hf.corpus.fullness import Fullness
@@ -162,3 +162,13 @@ def test_fullness_allows_for_what_the_source_needs():
     fullness = Fullness(sources, targets)
     assert fullness.level("之" * 10, "字" * 18) == 0
     assert fullness.level("郡" * 10, "字" * 18) == 5
+
+
+def test_couplets_join_lone_lines_of_one_metre():
+    five, other = ("床前明月光", "床前月光明亮。"), ("低头思故乡", "低下头想念故乡。")
+    unfit = [("两岸猿声啼不住", "两岸猿猴叫个不停。"), ("白日依山尽，黄河入海流。", "夕阳落山，黄河入海。")]
+    found = {pair for seed in range(9) for pair in couplets([five, *unfit, other], random.Random(seed))}
+    assert found == {
+        ("床前明月光，低头思故乡。", "床前月光明亮，低下头想念故乡。"),
+        ("低头思故乡，床前明月光。", "低下头想念故乡，床前月光明亮。"),
+    }

@@ -1,13 +1,13 @@
-"""Make clean pairs look like what the translator meets in use: placeholders, other scripts, wrong pauses."""
+"""Make clean pairs look like what the translator meets in use: placeholders, other scripts, wrong pauses, couplets."""
 
 import random
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 from opencc import OpenCC
 
-from ..core.characters import CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, PLACEHOLDERS, SEXAGENARY, clauses
+from ..core.characters import CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, PLACEHOLDERS, SEXAGENARY, STOPS, clauses
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _INNER_PAUSE = re.compile("[，、；](?=.)")
@@ -55,6 +55,17 @@ def with_wrong_pause(source: str, rng: random.Random) -> str:
         pause = rng.choice(pauses)
         return source[: pause.start()] + rng.choice(("", "", "，", "、")) + source[pause.end() :]
     return source
+
+
+def couplets(verse: Sequence[tuple[str, str]], rng: random.Random) -> Iterator[tuple[str, str]]:
+    """Join lone lines of one metre at random, two by two. Users type couplets, and the corpus has few."""
+    lines = [line for line in verse if line[0].isalpha() and line[1].endswith(tuple(STOPS))]
+    rng.shuffle(lines)
+    lines.sort(key=lambda line: len(line[0]))
+    for (first, opening), (second, closing) in zip(lines[::2], lines[1::2], strict=False):
+        if len(first) == len(second):
+            pause = "，" if opening.endswith("。") else opening[-1]
+            yield f"{first}，{second}{closing[-1]}", opening[:-1] + pause + closing
 
 
 def in_traditional_script(source: str) -> str:

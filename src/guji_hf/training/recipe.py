@@ -95,6 +95,7 @@ class Mix(Section):
     placeholder_share: Share
     noise_share: Share
     verse_repeats: NonNegativeInt | None = None
+    couplet_repeats: NonNegativeInt = 0
     small_book_repeats: PositiveInt = 1
     synonym_tries: NonNegativeInt = 0
     pairs_per_genre: NonNegativeInt = 0

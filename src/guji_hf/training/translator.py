@@ -16,6 +16,7 @@ from ..core.errors import GujiError
 from ..core.routing import GENRES
 from ..core.storage import atomic_folder, check_replaceable
 from ..core.vocabulary import Vocabulary
+from ..corpus.augment import couplets
 from ..corpus.prepare import corpus_fingerprint, load_corpus
 from ..corpus.quotes import restore_quotes
 from ..corpus.sources import VERSE_BOOK
@@ -124,7 +125,7 @@ def held_out_rows(pairs: Dataset, key: str, most: int) -> list[Row]:
 def mixed_rows(
     rows: Sequence[Row], mix: Mix, vocabulary: Vocabulary, skipgram: Tensor, run: Path, seed: int
 ) -> list[Row]:
-    """The pairs as often as the mix asks for them, and its synonym pairs."""
+    """The pairs as often as the mix asks for them, and its couplets and synonym pairs."""
     rng = random.Random(seed)
     rows = [
         row
@@ -143,6 +144,8 @@ def mixed_rows(
     sizes = Counter(row.book for row in rows if row.genre == "non-historical")
     extra = {book: mix.small_book_repeats for book, size in sizes.items() if size < _SMALL_BOOK_PAIRS}
     mixed = [row for row in rows for _ in range(repeats[row.genre] * extra.get(row.book, 1))]
+    lines = [(row.source, row.target) for row in rows if row.genre == "verse"]
+    mixed += [Row(*pair, "verse") for _ in range(mix.couplet_repeats) for pair in couplets(lines, rng)]
     if mix.synonym_tries and any(row.genre == "non-historical" for row in rows):
         plain = [(vocabulary.normalise(row.source), vocabulary.normalise(row.target)) for row in rows]
         table = learn_synonyms(plain[:: 1 + len(rows) // _SYNONYM_EVIDENCE_PAIRS], vocabulary, skipgram)
