@@ -56,6 +56,8 @@ def scripted(monkeypatch):
         ("众皆惧，乃止。", ""),
         ("置尚书、左仆射、侍中、右仆射、中书令。", "置尚书、左仆射、侍中、仆射、中书令。"),
         ("夜闻吹笛，乃止。", "夜闻吹笛的笛，乃止。"),
+        ("库仁与战，大败。", "库仁与战，大败。库仁。"),
+        ("乃祭山川，大赦。", "祭祀四方山川，祭祀山川，大赦。"),
     ],
 )
 def test_a_fault_is_caught_and_a_wider_search_mends_it(scripted, source, wrong):
@@ -67,6 +69,7 @@ def test_a_fault_is_caught_and_a_wider_search_mends_it(scripted, source, wrong):
     ("source", "right"),
     [
         ("天文、律历、医方、卜筮、占候无不详练。", "天文、律历、医方、卜筮、占候，没有不精通的。"),
+        ("知之，不知之。", "知道这件事，不知道这件事。"),
         ("有牛、羊、犬、马、鱼者，皆献之。", "有牛、羊、犬、马、鱼，都献上来。"),
     ],
 )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from .characters import BOOK_TITLE, CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, SEXAGENARY, clauses, han_only
 from .engine import Hypothesis
@@ -92,6 +93,8 @@ class Checker:
                 return True
         if any(source.count(echoed) == 1 for echoed in _ECHO.findall(output)):
             return True
+        if _restates(output, 4) and not _restates(source, 2):
+            return True
         stretches = (source[start : start + 4] for start in range(len(source) - 3))
         return any(output.count(stretch) > source.count(stretch) and stretch.isalpha() for stretch in stretches)
 
@@ -106,6 +109,20 @@ class Checker:
         return [
             name[1] for name in (*added, *_RULER.finditer(output)) if name[0][0] not in source and name[1] in source
         ]
+
+
+def _restates(text: str, shortest: int) -> bool:
+    """Whether a clause says nothing that the one beside it does not, or the last one nothing new."""
+    parts = [words for clause in clauses(text) if (words := han_only(clause))]
+    pairs = [pair for pair in (sorted(two, key=len) for two in pairwise(parts)) if len(pair[0]) >= shortest]
+    pairs += [[last, "".join(parts[:-1])] for last in parts[-1:] if len(last) > 1]
+    return any(_stands_in(part, whole) for part, whole in pairs)
+
+
+def _stands_in(part: str, whole: str) -> bool:
+    """In the same order, if not side by side."""
+    rest = iter(whole)
+    return all(character in rest for character in part)
 
 
 def _is_rare(character: str) -> bool:
