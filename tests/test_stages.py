@@ -68,6 +68,16 @@ def test_a_stage_goes_on_from_trained_weights_and_ends_within_its_time(train, re
     assert torch.load(tmp_path / "checkpoints/translator.pt")["step"] < 10**4
 
 
+@pytest.mark.parametrize(("model", "share"), [({}, 0.25), ({"encoder_layers": 3}, 0)])
+def test_a_stage_is_averaged_with_its_start_unless_that_was_grown(train, rebuilt, tmp_path, model, share):
+    start, schedule = rebuilt / "bundled/translator", {"steps": 3, "warmup_steps": 1, "learning_rate": 0.05}
+    train("translator", str(start), translator={"start_share": 0.25, "model": model, "schedule": schedule})
+    first, stored = (load_model(ModelFolder.open(path)).output_bias for path in (start, tmp_path / "translator"))
+    last = torch.load(tmp_path / "checkpoints/translator.pt")["model"]["model.output_bias"]
+    assert (last - first).abs().max() > 0.02
+    assert torch.allclose(stored, share * first + (1 - share) * last, atol=1e-4)
+
+
 def test_the_rate_falls_with_whichever_runs_out_first():
     schedule = load_recipe("default").translator.schedule.model_copy(
         update={"steps": 1000, "time_limit_s": 100, "decay_share": 0.5}

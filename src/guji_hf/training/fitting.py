@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import torch
 from accelerate import Accelerator
 from torch import nn
 
@@ -29,8 +30,13 @@ def fit_translator(
     identity: dict[str, Any],
     accelerator: Accelerator,
     run: Path,
+    start_share: float = 0.0,
 ) -> dict[str, float]:
-    """Train in place. A checkpoint in `run` resumes only under the same `identity` and settings."""
+    """Train in place, and end `start_share` of the way back to the first weights.
+
+    A checkpoint in `run` resumes only under the same `identity` and settings.
+    """
+    start = [weight.detach().clone() for weight in model.parameters() if start_share]
     described = settings.model_dump(include={"bert", "model", "mix", "batch_tokens", "tables"}, exclude_defaults=True)
     task = Task(
         name,
@@ -40,7 +46,14 @@ def fit_translator(
         settings=identity | described,
         matrices=[module.weight for module in model.modules() if isinstance(module, nn.Linear)],
     )
-    return train(task, settings.schedule, accelerator, run)
+    scores = train(task, settings.schedule, accelerator, run)
+    if not start:
+        return scores
+    with torch.no_grad():
+        for weight, first in zip(model.parameters(), start, strict=True):
+            weight.lerp_(first.to(weight.device), start_share)
+    model.eval()
+    return task.validate()
 
 
 def objective(model: GujiTranslatorModel, pairs: TrainingPairs, settings: TranslatorRecipe) -> Objective:

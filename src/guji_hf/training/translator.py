@@ -78,15 +78,17 @@ def train_translator(
         pairs = TrainingPairs(rows, vocabulary, settings.mix, settings.batch_tokens, seed, fullness)
         set_seed(recipe.seed)
         if folder:
-            model = grown(model, settings.model)
+            size, model = model.num_parameters(), grown(model, settings.model)
+            start_share = settings.start_share * (model.num_parameters() == size)
         else:
+            start_share = 0.0
             model = new_translator(settings, vocabulary, skipgram, pairs.token_counts)
 
         held_out = held_out_rows(splits["validation"], key, settings.validation_sentences)
         identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
         accelerator = start_accelerator(recipe.precision, run)
         name = "translator" if key == SHARED else f"translator-{key}"
-        scores = fit_translator(name, model, pairs, held_out, settings, identity, accelerator, run)
+        scores = fit_translator(name, model, pairs, held_out, settings, identity, accelerator, run, start_share)
         facts = {
             "fullness": settings.fullness,
             "longest_source": settings.mix.longest_source,
