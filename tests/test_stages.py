@@ -3,7 +3,10 @@
 import json
 import random
 import shutil
+from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 import toy
@@ -11,6 +14,7 @@ from safetensors.numpy import load_file, save_file
 
 from guji_hf import GujiError, Translator
 from guji_hf.core.edges import load_parser
+from guji_hf.core.engine import Hypothesis
 from guji_hf.core.vocabulary import Vocabulary
 from guji_hf.corpus.synonyms import Synonyms, learn_synonyms, with_synonyms
 from guji_hf.engines.folder import BUNDLED, ModelFolder
@@ -18,6 +22,7 @@ from guji_hf.engines.model import open_model
 from guji_hf.engines.pytorch import load_classifier, load_model
 from guji_hf.hub.export import two_stage_model
 from guji_hf.training.batches import Batch, Epoch, Row, TrainingPairs, pad
+from guji_hf.training.distillation import nearest_translations
 from guji_hf.training.embeddings import load_embeddings
 from guji_hf.training.finetune import finetune
 from guji_hf.training.growth import grown
@@ -76,6 +81,58 @@ def test_a_stage_is_averaged_with_its_start_unless_that_was_grown(train, rebuilt
     last = torch.load(tmp_path / "checkpoints/translator.pt")["model"]["model.output_bias"]
     assert (last - first).abs().max() > 0.02
     assert torch.allclose(stored, share * first + (1 - share) * last, atol=1e-4)
+
+
+def test_distilling_keeps_the_scale_of_confidence_and_decodes_only_once(train, rebuilt, tmp_path):
+    start = rebuilt / "bundled/translator"
+    schedule = {"steps": 30, "learning_rate": 1e-3, "matrix_learning_rate": 1e-3}
+    settings = {"mix": {"distilled_pairs": 200, "fullness_tags": False}, "schedule": schedule}
+    with pytest.raises(GujiError, match="--start"):
+        train("translator", translator=settings)
+    facts = train("translator", str(start), translator=settings)
+    taught = json.loads((start / "guji.json").read_bytes())["validation"]["log_probability"]
+    assert facts["validation"]["bleu"] > 70
+    assert facts["sharpness"] * facts["validation"]["log_probability"] == pytest.approx(taught, rel=0.1)
+
+    (kept,) = (tmp_path / "distilled").iterdir()
+    written = kept.stat().st_mtime_ns
+    assert train("translator", str(start), translator=settings) == facts
+    assert [file.stat().st_mtime_ns for file in (tmp_path / "distilled").iterdir()] == [written]
+
+
+def test_sharpness_is_a_power_of_confidence_and_an_earlier_translator_has_none(rebuilt, tmp_path):
+    shutil.copytree(rebuilt / "bundled", tmp_path, dirs_exist_ok=True)
+    manifest, found = tmp_path / "translator/guji.json", []
+    facts = {key: value for key, value in json.loads(manifest.read_bytes()).items() if key != "sharpness"}
+    for added in ({}, {"sharpness": 3}):
+        manifest.write_text(json.dumps(facts | added), encoding="utf-8")
+        found.append(Translator(manifest.parent).translate("晏守齐、鲁，不利。").confidence)
+    assert found[0] > found[1] == pytest.approx(found[0] ** 3, abs=0.003)
+
+
+def test_a_distilled_target_is_the_sound_candidate_nearest_the_reference():
+    teacher = Translator().path.decodings["historical"]
+    offered = ["皇帝回到京城。", "皇帝返回京师。", "皇帝返回京师，皇帝返回京师。"]
+
+    def decode(sources, beam):
+        return [
+            [
+                Hypothesis(ids[:-1], -1, True, np.ones((1, len(source))))
+                for ids in teacher.vocabulary.encode_targets(offered)
+            ]
+            for source in sources
+        ]
+
+    rows = [
+        Row("帝還京師。", "于是皇帝回到了京城。", "verse"),
+        Row("帝还京师。", offered[2], "historical"),
+        Row("帝还《汉书》。", "皇帝归还《汉书》。", "historical"),
+    ]
+    assert nearest_translations(rows, replace(teacher, engine=SimpleNamespace(decode=decode))) == [
+        Row("帝还京师。", offered[0], "non-historical"),
+        Row("帝还京师。", offered[1], "historical"),
+        Row("帝还《汉书》。", "皇帝归还《汉书》。", "historical"),
+    ]
 
 
 def test_the_rate_falls_with_whichever_runs_out_first():

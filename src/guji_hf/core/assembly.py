@@ -26,10 +26,11 @@ class Habits:
     fullness: int
     longest_source: int
     always_copied: str
+    sharpness: float = 1.0  # how many times too sure of itself distillation has left it
 
     @classmethod
     def among(cls, facts: Mapping[str, Any]) -> "Habits":
-        return cls(**{name: facts[name] for name in cls.__annotations__})
+        return cls(**{name: facts[name] for name in cls.__annotations__ if name in facts})
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Parts:
             engine, habits = self.translators.get(route) or self.translators[SHARED]
             checker = Checker(self.vocabulary, habits.always_copied, self.name_weights)
             tag = route if route in GENRES else "auto"
-            decodings[route] = Decoding(engine, self.vocabulary, checker, tag, habits.fullness, beam)
+            decodings[route] = Decoding(engine, self.vocabulary, checker, tag, habits.fullness, beam, habits.sharpness)
         return TranslationPath(
             Reader(self.vocabulary, glossary),
             self.pause_model,

@@ -32,6 +32,8 @@ _NAME = re.compile(f"({SURNAME})(?=([{HAN}]))")
 _RULER = re.compile(
     "(?:[秦楚齐魏赵燕韩晋吴越鲁宋卫郑汉梁曹][庄襄昭惠文武桓景平灵悼穆宣威怀定哀成献]?|[襄昭桓穆阎])([王公侯])"
 )
+# Not where the rank is part of an office: 长安令 is 长安县令.
+_RANKED_PLACE = re.compile(f"([{HAN}]{{2}})([郡县])(?!的?[令长尉丞守太官县])")
 _LEAST_ATTENTION = 0.25  # per character of a clause; a translated one draws about 1
 
 
@@ -82,7 +84,7 @@ class Checker:
         if any(surname not in output and given in output for surname, given in names):  # most are words: 何以, 高山
             sure = sure_names(source, self._name_weights)
             lost += [name.surname + name.given for name in sure if name.surname not in output and name.given in output]
-        return lost + self._embellished(source, output)
+        return lost + self._embellished(source, output) + _ranked_places(source, output)
 
     def _stutters(self, source: str, output: str) -> bool:
         """Whether something that the source does not repeat comes twice in a row, or a copied stretch twice at all."""
@@ -109,6 +111,12 @@ class Checker:
         return [
             name[1] for name in (*added, *_RULER.finditer(output)) if name[0][0] not in source and name[1] in source
         ]
+
+
+def _ranked_places(source: str, output: str) -> list[str]:
+    """The places that the output makes a commandery or a county, where the source does not say."""
+    found = _RANKED_PLACE.findall(output)
+    return [place for place, rank in found if place in source and rank not in source and "邑" not in source]
 
 
 def _restates(text: str, shortest: int) -> bool:

@@ -66,6 +66,7 @@ class Decoding:
     genre: str
     fullness: int
     beam: int
+    sharpness: float = 1.0
 
     def render(self, texts: Iterable[str]) -> dict[str, Rendering]:
         """Translate each distinct text. Its protected spans and quotation marks always come out, each once."""
@@ -104,7 +105,8 @@ class Decoding:
                 if OPEN_QUOTE not in text and CLOSE_QUOTE not in text:
                     output = output.translate(_NO_QUOTES)
                 flags = self.checker.faults(text, output, hypothesis, unmask)
-                candidates.append(Rendering(output.translate(unmask), math.exp(hypothesis.log_probability), flags))
+                confidence = math.exp(self.sharpness * hypothesis.log_probability)
+                candidates.append(Rendering(output.translate(unmask), confidence, flags))
                 if not flags:
                     break
             results[prompt] = min(candidates, key=lambda candidate: candidate.badness)

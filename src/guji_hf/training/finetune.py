@@ -74,7 +74,8 @@ def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> d
         "held_out": len(held_out),
         "before": held_out_bleu(translator),
     }
-    facts = {key: value for key, value in folder.manifest.items() if key not in ("format", "version", "validation")}
+    outdated = ("format", "version", "validation", "sharpness")
+    facts = {key: value for key, value in folder.manifest.items() if key not in outdated}
     with TemporaryDirectory() as scratch:
         run = Path(scratch)
         fit_translator("finetune", model, pairs, [], settings, {}, start_accelerator(recipe.precision, run), run)

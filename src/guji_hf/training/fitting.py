@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -42,7 +43,7 @@ def fit_translator(
         name,
         objective(model, pairs, settings),
         partial(Epoch, pairs),
-        partial(_validate, model, pairs.vocabulary, held_out, settings),
+        partial(validate, model, pairs.vocabulary, held_out, settings),
         settings=identity | described,
         matrices=[module.weight for module in model.modules() if isinstance(module, nn.Linear)],
     )
@@ -60,7 +61,7 @@ def objective(model: GujiTranslatorModel, pairs: TrainingPairs, settings: Transl
     return Objective(model, pairs.vocabulary, pairs.token_counts, **settings.model_dump(include=_OBJECTIVE_KEYS))
 
 
-def _validate(
+def validate(
     model: GujiTranslatorModel, vocabulary: Vocabulary, pairs: Sequence[Row], settings: TranslatorRecipe
 ) -> dict[str, float]:
     """BLEU of the bare model, decoding greedily. If it learns the genre tags, it is told the true genre."""
@@ -72,5 +73,8 @@ def _validate(
         )
         for source, _, genre, _ in pairs
     ]
-    outputs = [vocabulary.decode(found[0].ids) for found in TorchEngine(model).decode(sources, beam=1)]
-    return {"bleu": round(character_bleu(outputs, [pair.target for pair in pairs]), 2)}
+    best = [found[0] for found in TorchEngine(model).decode(sources, beam=1)]
+    return {
+        "bleu": round(character_bleu([vocabulary.decode(one.ids) for one in best], [pair.target for pair in pairs]), 2),
+        "log_probability": fmean(one.log_probability for one in best),
+    }

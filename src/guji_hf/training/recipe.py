@@ -99,6 +99,7 @@ class Mix(Section):
     small_book_repeats: PositiveInt = 1
     synonym_tries: NonNegativeInt = 0
     pairs_per_genre: NonNegativeInt = 0
+    distilled_pairs: NonNegativeInt = 0
     titles: bool = True
     fullness_tags: bool = True
     workers: NonNegativeInt = 0

@@ -10,7 +10,7 @@ from accelerate.utils import set_seed
 from datasets import Dataset
 from torch import Tensor
 
-from ..core.assembly import SHARED
+from ..core.assembly import SHARED, Habits
 from ..core.edges import load_parser
 from ..core.errors import GujiError
 from ..core.routing import GENRES
@@ -25,7 +25,7 @@ from ..engines.model import open_model, own_or_bundled
 from ..engines.pytorch import load_model, store_model
 from .batches import Row, TrainingPairs
 from .embeddings import embeddings_fingerprint, load_embeddings
-from .fitting import fit_translator
+from .fitting import fit_translator, validate
 from .growth import grown
 from .initial_weights import new_translator
 from .loop import start_accelerator
@@ -58,11 +58,13 @@ def train_translator(
     splits = load_corpus(corpus)
     if not len(splits["validation"]):
         raise GujiError(f"No chapter of {corpus} falls in the validation split. Prepare a larger corpus.")
+    if settings.mix.distilled_pairs and not start:
+        raise GujiError("The recipe distils a trained translator. Name one with --start.")
     earlier = open_model(start).translators if start else {}
     if earlier and not settings.separate and SHARED not in earlier:
         raise GujiError(f"{start} has a translator for each genre. Start from one of the folders in it.")
 
-    trained = {}
+    trained, accelerator = {}, start_accelerator(recipe.precision, run)
     for key in keys:
         folder = earlier.get(key) or earlier.get(SHARED)
         if folder:
@@ -74,6 +76,14 @@ def train_translator(
         # Each stage of a long training meets the pairs in an order of its own.
         seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
         rows = mixed_rows(rows_of(splits["train"], key), settings.mix, vocabulary, skipgram, run, seed)
+        held_out, taught = held_out_rows(splits["validation"], key, settings.validation_sentences), None
+        if start and folder and settings.mix.distilled_pairs:
+            from .distillation import distilled_rows  # only this needs CTranslate2
+
+            sample = random.Random(seed).sample(rows, min(len(rows), settings.mix.distilled_pairs))
+            rows = distilled_rows(sample, start, key, accelerator, run)
+            before = validate(model, vocabulary, held_out, settings).get("log_probability", 0)
+            taught = before * Habits.among(folder.manifest).sharpness
         fullness = None if settings.mix.fullness_tags else settings.fullness
         pairs = TrainingPairs(rows, vocabulary, settings.mix, settings.batch_tokens, seed, fullness)
         set_seed(recipe.seed)
@@ -84,15 +94,14 @@ def train_translator(
             start_share = 0.0
             model = new_translator(settings, vocabulary, skipgram, pairs.token_counts)
 
-        held_out = held_out_rows(splits["validation"], key, settings.validation_sentences)
         identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
-        accelerator = start_accelerator(recipe.precision, run)
         name = "translator" if key == SHARED else f"translator-{key}"
         scores = fit_translator(name, model, pairs, held_out, settings, identity, accelerator, run, start_share)
         facts = {
             "fullness": settings.fullness,
             "longest_source": settings.mix.longest_source,
             "always_copied": _always_copied(pairs.rows, vocabulary),
+            "sharpness": round(taught / scores["log_probability"], 2) if taught and scores else 1.0,
             "validation": scores,
             "recipe": settings.model_dump() | {"bert": model.config.bert_name},
             "earlier_stages": [*folder.manifest.get("earlier_stages", []), folder.manifest.get("recipe")]
