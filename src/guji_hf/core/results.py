@@ -31,9 +31,7 @@ class Sentence:
     text: str
     start: int
     end: int
-    confidence: (
-        float  # from 0 to 1: the geometric mean of the model's token probabilities, to the power of its sharpness
-    )
+    confidence: float  # from 0 to 1: the geometric mean of the token probabilities, to the power of the sharpness
     flags: tuple[Flag, ...]
     genre: Genre  # as detected, even where the caller chose the translator
     genre_probability: float
