@@ -15,13 +15,13 @@ FORMAT_VERSIONS = {
     "parser": 1,
     "embeddings": 1,
     "checkpoint": 2,
-    "translator": 1,
+    "translator": 2,
     "punctuator": 2,
     "names": 1,
     "translators": 1,
     "classifier": 1,
     "router": 1,
-    "repository": 1,
+    "repository": 2,
     "paper results": 1,
 }
 
