@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 import torch
-from commands import assert_refused, guji
+from commands import assert_refused, guji, python
 from hypothesis import given
 from hypothesis import strategies as st
-from torch_geometric.nn import GCNConv
 
 from guji_hf import Translator
 from guji_hf.core import rounds
@@ -69,12 +68,25 @@ def test_the_command_prints_a_label_and_a_probability():
     assert_refused(guji("classify", "Latin"), "no Chinese")
 
 
-def test_the_graph_convolution_is_the_standard_one_over_the_undirected_tree():
+def test_the_full_classifier_prints_no_warning():
+    done = guji("classify", HISTORY[0], "--engine", "torch")
+    assert (done.stdout.partition("\t")[0], done.stderr) == ("historical", "")
+
+
+def test_a_torch_without_torchscript_gets_one_line_that_says_what_to_install():
+    as_on_2_16 = "import torch; del torch.jit.script; from guji_hf.cli import main; main()"
+    assert_refused(python("-c", as_on_2_16, "classify", HISTORY[0], "--engine", "torch"), 'pip install "torch<2.16"')
+
+
+@given(st.lists(st.lists(st.integers(0, 4), min_size=5, max_size=5), min_size=1, max_size=3))
+def test_the_graph_convolution_is_the_standard_one_over_the_undirected_tree(rows):
     torch.manual_seed(0)
-    ours, theirs, states = GraphConvolution(4, 4), GCNConv(4, 4), torch.randn(1, 4, 4)
-    theirs.load_state_dict({"lin.weight": ours.weight, "bias": ours.bias})
-    expected = theirs(states[0], torch.tensor([[0, 1, 2, 1], [1, 0, 1, 2]])).relu()
-    assert torch.allclose(ours.over(states, torch.tensor([[1, 1, 1, 3]]))[0], expected, atol=1e-6)
+    layer, states, heads = GraphConvolution(4, 4), torch.randn(len(rows), 5, 4), torch.tensor(rows)
+    directed = torch.eye(5)[heads]
+    adjacency = (directed + directed.mT + torch.eye(5)).clamp(max=1)
+    scale = adjacency.sum(dim=2, keepdim=True).rsqrt()
+    expected = layer(scale * adjacency * scale.mT @ states).relu()
+    assert torch.allclose(layer.over(states, heads), expected, atol=1e-6)
 
 
 def test_the_classifier_reads_the_parse_but_not_the_padding_or_the_tag(classifier):

@@ -34,3 +34,13 @@ def test_a_base_install_translates(interpreter, translator, tmp_path, source):
     assert python("translate", text, **user).stdout == translator.translate(text).text + "\n"
     assert_refused(python("train", "translator", **user), "[train]")
     assert_refused(python("translate", text, "--engine", "torch", **user), "[hf]")
+
+
+def test_ruff_holds_what_the_hub_and_gpu_hosts_run_to_python_3_12():
+    newer = b"try:\n    print()\nexcept OSError, ValueError:\n    raise\n"
+    package, allowed = ROOT / "src/guji_hf", set()
+    for file in [*package.glob("*.py"), *package.glob("*/__init__.py")]:
+        done = python("-m", "ruff", "check", "--select=F", "--stdin-filename", file, stdin=newer, cwd=ROOT)
+        if done.returncode == 0:
+            allowed.add(file.relative_to(package).parts[0])
+    assert allowed == {"app", "hub"}

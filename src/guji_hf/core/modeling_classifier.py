@@ -5,7 +5,9 @@ A linear model of n-grams may stand beside them. It remembers the names and phra
 Shapes: B sentences, S tokens, D hidden size.
 """
 
+import warnings
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import torch
@@ -17,7 +19,7 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 from .configuration_classifier import GujiClassifierConfig
 from .edges import character_heads, load_parser
 from .engine import by_length
-from .errors import optional_module
+from .errors import GujiError, optional_module
 from .resources import ModelWithResources
 from .routing import GENRES, Router
 from .vocabulary import END_ID, PAD_ID, SPECIAL_TOKENS, START_ID, TAG_COUNT
@@ -31,12 +33,30 @@ class GraphConvolution(nn.Linear):
 
     def over(self, states: Tensor, heads: Tensor) -> Tensor:
         """`heads`, [B, S], has the place of each token's head, or its own place if it has none."""
-        geometric = optional_module("torch_geometric")
+        geometric = _torch_geometric()
         nodes = torch.arange(heads.numel(), device=heads.device).view_as(heads)
         edges = torch.stack([nodes, nodes.gather(1, heads)]).flatten(1)
         edges = geometric.utils.to_undirected(edges, num_nodes=heads.numel())
         edges, weights = geometric.nn.conv.gcn_conv.gcn_norm(edges, num_nodes=heads.numel(), dtype=states.dtype)
-        return self(geometric.nn.SimpleConv()(states.flatten(0, 1), edges, weights)).view_as(states).relu()
+        # Summed here, since torch-geometric's message-passing layers fail on Python 3.15.
+        messages = weights[:, None] * states.flatten(0, 1).index_select(0, edges[0])
+        return self(geometric.utils.scatter(messages, edges[1], dim_size=heads.numel())).view_as(states).relu()
+
+
+@cache
+def _torch_geometric() -> Any:
+    """Importing it calls `torch.jit.script`, which warns up to torch 2.15 and is gone from 2.16."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "`torch.jit.script`")
+            return optional_module("torch_geometric")
+    except Exception as error:  # a half-done import fails in other ways when it is tried again
+        if hasattr(torch.jit, "script"):
+            raise
+        raise GujiError(
+            f"The classifier needs torch-geometric, which cannot be imported with torch {torch.__version__}. "
+            'Run: pip install "torch<2.16" torch-geometric'
+        ) from error
 
 
 class GujiClassifierModel(ModelWithResources):

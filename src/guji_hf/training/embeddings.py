@@ -68,7 +68,7 @@ def train_embeddings(recipe: Recipe, corpus: Path, parser: str, run: Path) -> No
 
         train(Task(name, vectors, lambda _: batches, validate, identity), settings.schedule, accelerator, run)
         table = torch.zeros(len(vocabulary), settings.dimensions)
-        table[ids] = vectors.centre.detach().cpu()
+        table[torch.from_numpy(ids)] = vectors.centre.detach().cpu()
         return table
 
     tables = {_SHARED_TABLE: fit("embeddings", stream, [link for own in links.values() for link in own])}
