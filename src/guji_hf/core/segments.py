@@ -7,7 +7,9 @@ from .characters import CLOSE_QUOTE, HAN, OPEN_QUOTE, PAUSES, STOPS
 from .reading import NOTE
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_AFTER_BREAK = re.compile(r"(?<=[\t\v\f\x1c-\x1e\x85\u2028\u2029])")
+_BREAKS = r"\t\v\f\x1c-\x1e\x85\u2028\u2029"
+_AFTER_BREAK = re.compile(f"(?<=[{_BREAKS}])")
+_ANY_BREAKS = re.compile(rf"[\r\n{_BREAKS}]+")
 _GAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 _ANY_PAUSE = re.compile(f"[{PAUSES},.;:?!｡]")
 _BETWEEN_SENTENCES = re.compile(f"[{STOPS}][”’」』]*(?=[{HAN}])")
@@ -38,6 +40,11 @@ def blocks(text: str) -> Iterator[str]:
                 yield from _in_parts(cell, start, end)
 
 
+def on_one_line(text: str) -> str:
+    """With a space for whatever would end a line or a cell."""
+    return _ANY_BREAKS.sub(" ", text)
+
+
 def _in_parts(text: str, start: int, end: int) -> Iterator[str]:
     """Cut a long paragraph between sentences, and one that has no stops wherever it must be cut."""
     while cut := _BETWEEN_SENTENCES.search(
@@ -53,7 +60,7 @@ def sentences(text: str, longest: int) -> Iterator[str]:
     pending = _SENTENCE.findall(text)[::-1]
     while pending:
         sentence = pending.pop()
-        if len(sentence) <= longest:
+        if len(sentence) <= max(1, longest):
             yield sentence
         else:
             middle = clause_break(sentence) or span_break(sentence) or len(sentence) // 2

@@ -7,7 +7,7 @@ from .characters import CLOSE_QUOTE, OPEN_QUOTE
 from .checks import FIRST_NOTE, FIRST_WORD
 from .reading import NOTE, WORD, Reading
 from .script import to_traditional
-from .segments import blocks, sentences
+from .segments import blocks, on_one_line, sentences
 
 _QUOTES = OPEN_QUOTE + CLOSE_QUOTE
 
@@ -44,7 +44,7 @@ class Unit:
             text = "".join(next(quotes) if character in _QUOTES else character for character in text)
         words = self.typed.strip()
         before, _, after = self.typed.partition(words) if words else (self.typed, "", "")
-        return before + (text.translate(self.spans).strip() or words) + after
+        return before + (on_one_line(text.translate(self.spans).strip()) or words) + after
 
 
 def blocks_of(texts: Iterable[str]) -> Iterator[Block]:
@@ -68,7 +68,9 @@ def units_of(block: Block, reading: Reading, longest: int) -> Iterator[Unit]:
             if character in (WORD, NOTE):
                 code = (FIRST_WORD if character == WORD else FIRST_NOTE) + len(spans)
                 read[place] = forms[place] = chr(code)
-                spans[code] = reading.kept[offset]
+                kept = reading.kept[offset]
+                # The white space that ends a sentence is put back after it, whatever mark the span is given.
+                spans[code] = kept.rstrip() if kept == block.typed[offset:end] else kept
             elif character in _QUOTES:
                 quotes.append(reading.kept[offset])
             elif character.isalpha():
