@@ -25,6 +25,7 @@ from ..documents.table import parse_glossary
 from ..jobs.book import Job
 from ..translator import Translator
 from . import aids, limits
+from .connection import while_connected
 from .gloss import gloss
 
 _LONGEST_PASSAGE = 2_000  # characters; a longer text is a book
@@ -101,10 +102,12 @@ def reader_routes(lanes: Lanes) -> FastAPI:
         return StreamingResponse(lines(), media_type="text/event-stream")  # which no proxy buffers
 
     @routes.post("/download")
-    async def download(source: Source) -> Response:
+    async def download(source: Source, request: Request) -> Response:
+        """The work stops when the client goes."""
         book, stream = await to_thread.run_sync(source.book), BytesIO()
         translator, threads = await to_thread.run_sync(lanes.choose, book.characters, source)
-        await to_thread.run_sync(Job(translator).write, book, source.format, stream, limiter=threads)
+        async with while_connected(request) as journal:
+            await to_thread.run_sync(Job(translator).write, book, source.format, stream, journal, limiter=threads)
         return Response(stream.getvalue(), media_type="application/octet-stream")
 
     @routes.post("/gloss")
