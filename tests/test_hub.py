@@ -119,5 +119,5 @@ def test_a_model_of_ones_own_exports_with_the_bundled_parts_and_no_borrowed_scor
     card = (tmp_path / "repo/README.md").read_text(encoding="utf-8")
     assert "have not been scored" in card
     assert str(rebuilt) not in card + json.dumps(read_config(tmp_path / "repo"), ensure_ascii=False)
-    with pytest.raises(GujiError, match="overwritten"):
+    with pytest.raises(GujiError, match="overwrite the input"):
         export(open_model(alone), alone.parent)

@@ -58,3 +58,13 @@ def main(arguments: list[str] | None = None, command: typer.Typer = app, shard: 
         sys.exit(f"guji: {error}")
     except OSError as error:
         sys.exit(f"guji: {error.filename}: {error.strerror}." if error.filename else f"guji: {error}")
+    except MemoryError:
+        sys.exit("guji: The memory ran out. Close other programs, or give less at a time.")
+    except Exception as error:
+        if os.environ.get("GUJI_TRACEBACK"):
+            raise
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        sys.exit(
+            f"guji: Stopped by an unexpected {type(error).__name__}: {cause}. "
+            "If the input and the model are sound, report it, with the output under GUJI_TRACEBACK=1."
+        )

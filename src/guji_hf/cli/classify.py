@@ -1,14 +1,18 @@
 """`guji classify`"""
 
+from collections.abc import Iterator
+
 from ..core.errors import GujiError
+from ..core.overwriting import protecting
 from . import options
-from .streams import read_input, write_output
+from .streams import input_of, read_input, write_output
 
 
 def classify(
     text: options.Text = None,
     input_file: options.InputFile = None,
     output: options.OutputFile = None,
+    force: options.Force = False,
     lines: options.Lines = False,
     no_context: options.NoContext = False,
     encoding: options.Encoding = None,
@@ -20,12 +24,17 @@ def classify(
     from ..core import segments
     from ..translator import Translator
 
-    source = read_input(text, input_file, encoding, output)
+    source = read_input(text, input_file, encoding)
     translator = Translator(model, engine=engine, device=device)
-    if lines:
-        found = translator.classify_each(segments.lines(source), context=not no_context)
-    elif whole := translator.classify(source, context=not no_context):
-        found = iter([whole])
-    else:
-        raise GujiError("The text has no Chinese, so it has no genre.")
-    write_output((f"{one.genre}\t{one.probability:.3f}\n" if one else "\n" for one in found), output)
+
+    def rows() -> Iterator[str]:
+        if lines:
+            found = translator.classify_each(segments.lines(source), context=not no_context)
+        elif whole := translator.classify(source, context=not no_context):
+            found = iter([whole])
+        else:
+            raise GujiError("The text has no Chinese, so it has no genre.")
+        return (f"{one.genre}\t{one.probability:.3f}\n" if one else "\n" for one in found)
+
+    with protecting(input_of(text, input_file), force=force):
+        write_output(rows, output, "classify", translator.stored)

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option, Typer
 
 from ..core.errors import needs_extra
-from .options import CORPUS, Upstream, Verse
+from ..core.overwriting import protecting
+from .options import CORPUS, Force, Upstream, Verse
 
 app = Typer(help="Work with the training corpus.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -16,12 +17,14 @@ def prepare(
     corpus: Upstream = None,
     verse: Verse = None,
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")] = CORPUS,
+    force: Force = False,
 ) -> None:
     """Split, repair and clean the corpus, and save it as a DatasetDict."""
     with needs_extra("train"):
         from ..corpus.prepare import prepare
 
-    splits, report = prepare(corpus, verse, output)
+    with protecting(corpus, verse, force=force):
+        splits, report = prepare(corpus, verse, output)
     for heading, counts in (("repaired", report.repaired), ("dropped", report.dropped), ("pairs", splits.num_rows)):
         for name, count in counts.items():
             print(f"{heading}\t{name}\t{count}")

@@ -12,6 +12,9 @@ CORPUS, RUN, TREEBANK = Path("work/corpus"), Path("work/run"), Path("work/kyoto"
 Text = Annotated[str | None, Argument(help="The text. Without it, the --input file or standard input.")]
 InputFile = Annotated[Path | None, Option("--input", "-i", help="Read this text file.")]
 OutputFile = Annotated[Path | None, Option("--output", "-o", help="Write to this file, in UTF-8.")]
+Force = Annotated[
+    bool, Option("--force", help="Overwrite what is not this command's own unchanged output, but never an input.")
+]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not detected rightly.")]
 Lines = Annotated[bool, Option("--lines", help="One output line for each input line.")]
 NoContext = Annotated[bool, Option("--no-context", help="Take each sentence on its own: for unrelated lines.")]

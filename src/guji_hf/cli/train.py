@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..core.errors import needs_extra
-from .options import CORPUS, RUN, TREEBANK, Bert, Corpus, Treebank
+from ..core.overwriting import protecting
+from .options import CORPUS, RUN, TREEBANK, Bert, Corpus, Force, Treebank
 
 
 def train(
@@ -27,9 +28,10 @@ def train(
     bert: Bert = None,
     start: Annotated[str | None, Option(help="Go on from this trained folder, or from `bundled`.")] = None,
     minutes: Annotated[float | None, Option(min=0.001, help="End a network's schedule within this time.")] = None,
+    force: Force = False,
 ) -> None:
     """Train one part. The same command resumes a run that was stopped."""
-    with needs_extra("train"):
+    with needs_extra("train"), protecting(recipe, force=force):
         from ..training.parts import train_part
         from ..training.recipe import load_recipe
 

@@ -9,11 +9,11 @@ from typing import Annotated
 from typer import Context, Option
 
 from ..core.options import GenreChoice, Script
+from ..core.overwriting import protecting
 from ..documents.formats import Format, open_book, output_format
 from ..jobs.bar import progress_bar
-from ..jobs.output import check_output
 from . import options
-from .streams import read_book
+from .streams import input_of, read_book
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ def translate(
         Path | None, Option("--input", "-i", help="Text, Markdown, DOCX, EPUB, Kanripo text, a table, or a folder.")
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file, or folder.")] = None,
+    force: options.Force = False,
     lines: options.Lines = False,
     no_context: options.NoContext = False,
     asked: Annotated[Format | None, Option("--format", help="Default: by the output's extension.")] = None,
@@ -40,6 +41,7 @@ def translate(
 ) -> None:
     """Translate Classical Chinese into modern Chinese. The same command resumes a job that was stopped."""
     from ..jobs.book import Job
+    from ..jobs.inputs import model_folders
     from ..translator import Translator
 
     def new_job() -> Job:
@@ -52,12 +54,16 @@ def translate(
         from ..jobs.folder import Shard, translate_folder
 
         opener = partial(open_book, encoding=encoding, column=column, by_line=lines, column_if_table=True)
-        log.info("guji: %s.", translate_folder(new_job(), input_file, output, asked, opener, launch.obj or Shard()))
+        job = new_job()
+        with protecting(glossary, *model_folders(job.translator.stored), force=force):
+            log.info("guji: %s.", translate_folder(job, input_file, output, asked, opener, launch.obj or Shard()))
     elif not (launch.obj and launch.obj.index):  # of several processes, the first takes a single book alone
-        check_output(output, input_file, glossary)
         book = read_book(text, input_file, encoding, column, lines)
         kind, job = output_format(book, asked, output), new_job()
-        with progress_bar(book.characters, shown=bool(output) or not sys.stdout.isatty()) as advance:
+        with (
+            protecting(input_of(text, input_file), glossary, *model_folders(job.translator.stored), force=force),
+            progress_bar(book.characters, shown=bool(output) or not sys.stdout.isatty()) as advance,
+        ):
             summary = job.run(book, kind, output, advance)
         if input_file and not summary.sentences:
             log.warning("guji: %s has no text (%s).", input_file, summary)

@@ -6,14 +6,16 @@ from typing import Any
 
 from ..core.assembly import Habits
 from ..core.configuration_guji import GujiConfig
-from ..core.errors import GujiError, explained
+from ..core.errors import explained
 from ..core.modeling_guji import GujiModel
+from ..core.overwriting import protecting
 from ..core.storage import atomic_folder, write_json
 from ..core.vocabulary import UNKNOWN_ID, Vocabulary
 from ..engines.folder import CURE, ModelFolder
 from ..engines.model import RESULTS_FILE, StoredModel
 from ..engines.pytorch import as_tensors
 from ..engines.weights import Weights
+from ..jobs.inputs import model_folders
 from .assets import PACKAGE
 from .cards import model_card
 
@@ -29,9 +31,7 @@ _EMBEDDINGS = {"punctuator": "embedding.weight", "classifier": "bert.embeddings.
 
 def export(stored: StoredModel, output: Path, repo_id: str = "REPO") -> None:
     """`repo_id` is the name that the card's examples use."""
-    if output.resolve() == stored.path.resolve():
-        raise GujiError(f"The output would overwrite the model {stored.path}. Name another folder.")
-    with atomic_folder(output, "repository") as draft:
+    with protecting(*model_folders(stored)), atomic_folder(output, "repository") as draft:
         model = two_stage_model(stored)
         model.save_pretrained(draft)
         for module in (PACKAGE / "core").glob("[!_]*.py"):

@@ -6,19 +6,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from itertools import tee
 from pathlib import Path
 from typing import IO
 
 from ..core.errors import GujiError
+from ..core.overwriting import digest_of
 from ..core.rounds import Journal
 from ..core.units import Title
 from ..documents.book import Book
 from ..documents.formats import BINARY, write_book
 from ..documents.passage import Passage, to_translate
 from ..translator import Translator, scope_of
-from .output import is_ordinary, writing
+from .output import check_output, is_ordinary, writing
+from .receipts import TRANSLATE, keep_receipts, receipts_of
 
 log = logging.getLogger(__name__)
 _MOST_WARNINGS = 10
@@ -56,17 +58,20 @@ class Job:
 
         The progress file goes at the end, unless `remember`: then it stays to say that the output is finished.
         """
+        check_output(output, TRANSLATE)
         if kind in BINARY and not output and sys.stdout.isatty():
             raise GujiError(f"A terminal cannot show {kind}. Name a file with --output.")
         if not output or not is_ordinary(output):
             return self._write(book, kind, output, Journal(), report)
         from .progress import SavedJournal, journal_path
 
+        if output.exists():  # an earlier progress file may be all that shows it to be ours
+            keep_receipts(output, *receipts_of(output))
         with closing(SavedJournal(journal_path(output), self._identity(book, kind))) as journal:
             summary, digest = journal.recall("finished", tuple[Summary, str]) or (None, None)
-            if summary is None or not output.exists() or digest != _digest(output):
+            if summary is None or not output.exists() or digest != digest_of(output):
                 summary = self._write(book, kind, output, journal, report)
-                journal.keep("finished", (summary, _digest(output)), instead_of="%")
+                journal.keep("finished", (summary, digest_of(output)), instead_of="%")
         if not remember:
             journal_path(output).unlink()
         return summary
@@ -88,7 +93,7 @@ class Job:
         self, book: Book, kind: str, output: Path | None, journal: Journal, report: Callable[[float], None]
     ) -> Summary:
         journal.reach = report
-        with writing(output) as stream:
+        with writing(output, TRANSLATE) as stream:
             stream.write(_BYTE_ORDER_MARK if kind == "csv" and output and book.characters else b"")
             summary = self.write(book, kind, stream, journal)
         for warning in summary.warnings:
@@ -117,8 +122,3 @@ def _counted(passages: Iterator[Passage], summary: Summary) -> Iterator[Passage]
                 place = f"line {passage.paragraph.line}" if passage.paragraph.line else f"paragraph {number}"
                 summary.warnings.append(f"{place} ({', '.join(sentence.flags)}): {sentence.source.strip()[:30]!r}")
         yield passage
-
-
-def _digest(file: Path) -> str:
-    with file.open("rb") as content:
-        return file_digest(content, "sha256").hexdigest()

@@ -2,16 +2,19 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import GujiError
+from ..core.overwriting import protecting
 from ..documents.book import Book
 from ..documents.formats import EXTENSIONS, READABLE, output_format
 from .bar import progress_bar
 from .book import Job, Summary
+from .output import check_output
 from .progress import journal_path
+from .receipts import TRANSLATE, receipts_of
 
 log = logging.getLogger(__name__)
 
@@ -36,17 +39,46 @@ def translate_folder(
     files = [
         file
         for file in sorted(folder.rglob("*"))
-        if file.is_file() and not file.resolve().is_relative_to(output.resolve())
+        if file.is_file() and not (file.parent.resolve().is_relative_to(output.resolve()) and _was_written(file))
         if not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)  # hidden, or Word's lock
     ]
     books = [file for file in files if file.suffix.lower() in READABLE]
     if not books:
         raise GujiError(f"{folder} has no file that ends in {', '.join(READABLE)}.")
-    for file in (file for file in files if file.suffix.lower() not in READABLE and not shard.index):
-        log.warning("guji: skipped %s, which is not a kind of file that can be translated.", file)
-
-    names = dict(zip(books, _output_names([file.relative_to(folder) for file in books], asked), strict=True))
+    names = _output_names([file.relative_to(folder) for file in books], asked)
+    targets = {file: output / name for file, name in zip(books, names, strict=True)}
     sizes = _share(books, shard)
+    with protecting(*books):
+        for target in (targets[file] for file in sizes if targets[file].exists()):
+            check_output(target, TRANSLATE)
+        shard.wait_for_all()  # no process starts unless all may
+        for file in (file for file in files if file.suffix.lower() not in READABLE and not shard.index):
+            log.warning("guji: skipped %s, which is not a kind of file that can be translated.", file)
+        total, unread = _translate_each(job, sizes, targets, asked, open_book)
+    shard.wait_for_all()
+    if unread:
+        raise GujiError(
+            f"{unread} of {len(sizes)} files could not be read. The others are done: "
+            "mend these and run the same command again, or translate each alone."
+        )
+    for file in sizes:
+        journal_path(targets[file]).unlink(missing_ok=True)
+    return total
+
+
+def _was_written(file: Path) -> bool:
+    """Whether a file in the output folder is an earlier translation, changed or not. Any other is a source."""
+    return any(command == TRANSLATE for command, _ in receipts_of(file))
+
+
+def _translate_each(
+    job: Job,
+    sizes: Mapping[Path, int],
+    targets: Mapping[Path, Path],
+    asked: str | None,
+    open_book: Callable[[Path], Book],
+) -> tuple[Summary, int]:
+    """Return also how many files could not be read."""
     total, unread, done = Summary(), 0, 0
     with progress_bar(sum(sizes.values())) as advance:
         for file, size in sizes.items():
@@ -56,21 +88,14 @@ def translate_folder(
                 log.error("guji: %s", error)
                 unread += 1
             else:
-                target = output / names[file]
+                target = targets[file]
                 target.parent.mkdir(parents=True, exist_ok=True)
                 report = _scaled(advance, done, size / max(1, book.characters))
                 summary = job.run(book, output_format(book, asked, target), target, report, remember=True)
                 log.info("guji: %s: %s.", target, summary)
                 total += summary
             done += size
-    shard.wait_for_all()
-    if unread:
-        raise GujiError(
-            f"{unread} of {len(sizes)} files could not be read. The others are done, and a rerun keeps them."
-        )
-    for file in sizes:
-        journal_path(output / names[file]).unlink()
-    return total
+    return total, unread
 
 
 def _scaled(advance: Callable[[float], None], start: int, scale: float) -> Callable[[float], None]:

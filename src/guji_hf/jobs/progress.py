@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from ..core.errors import GujiError
+from ..core.overwriting import check_overwrite
 from ..core.rounds import Journal, Result
 
 FORMAT_VERSION = 1
@@ -20,6 +21,7 @@ class SavedJournal(Journal):
 
     def __init__(self, path: Path, identity: str) -> None:
         self._path, self._lock = path, Lock()
+        check_overwrite(path, lambda file: not file.is_symlink())
         try:
             self._open(f"{FORMAT_VERSION} {identity}")
         except sqlite3.DatabaseError:  # damaged; it only ever saves time
@@ -28,6 +30,8 @@ class SavedJournal(Journal):
             self._open(f"{FORMAT_VERSION} {identity}")
 
     def _open(self, identity: str) -> None:
+        with suppress(OSError):  # SQLite says what is wrong
+            self._path.touch(0o600)  # it holds the book's text
         with self._explained():
             self._database = sqlite3.connect(self._path, timeout=0, check_same_thread=False)
             # The lock is held to the end, which keeps a second run from writing the same output.
@@ -74,6 +78,17 @@ class SavedJournal(Journal):
             raise GujiError(
                 f"Cannot save progress in {self._path}: {error}. Make room there, then run the same command again."
             ) from error
+
+
+def finished_digest(output: Path) -> str | None:
+    """That of the output as it was written, if a job finished it and left its progress file."""
+    if not journal_path(output).is_file():
+        return None
+    address = f"{journal_path(output).absolute().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error, msgspec.DecodeError), closing(sqlite3.connect(address, uri=True)) as database:
+        for (result,) in database.execute("SELECT result FROM steps WHERE key = 'finished'"):
+            return msgspec.json.decode(result, type=tuple[Any, str])[1]
+    return None
 
 
 def journal_path(output: Path) -> Path:

@@ -8,7 +8,8 @@ from typing import Any
 import torch
 
 from ..core.errors import GujiError
-from ..core.storage import FORMAT_VERSIONS, atomic_file, write_json
+from ..core.storage import FORMAT_VERSIONS, write_json
+from ..jobs.output import check_output, is_ordinary, replacing
 from ..training.initial_weights import read_bert
 from ..training.recipe import load_recipe
 from .arms import planned
@@ -18,6 +19,7 @@ from .lab import Lab
 from .translation import translation_tables
 
 log = logging.getLogger(__name__)
+_COMMAND = "reproduce"
 _ORDER = ("1", "2", "5", "7", "8", "9", "10", "12", "figure 5", "figure 6", "13", "14", "seeds")
 
 
@@ -25,9 +27,10 @@ def reproduce(name: str | None, bert: str | None, corpus: Path, run: Path, outpu
     name = name or ("paper" if torch.cuda.is_available() else "paper-cpu")
     recipe = load_recipe(name, bert)
     # Whatever is missing should stop the run now, not after an hour.
-    if output.is_dir():
-        raise GujiError(f"{output} is a folder. Name a JSON file for the results.")
+    if not is_ordinary(output):
+        raise GujiError(f"{output} is not an ordinary file. Name a JSON file for the results.")
     output.parent.mkdir(parents=True, exist_ok=True)
+    check_output(output, _COMMAND)
     for named in {recipe.translator.bert, recipe.classifier.bert}:
         read_bert(named)
     lab = Lab(recipe, corpus, run)
@@ -54,6 +57,6 @@ def _write(lab: Lab, name: str, output: Path) -> dict[str, Any]:
         "claims": claims(tables),
         "setup": setup,
     }
-    with atomic_file(output) as draft:
+    with replacing(output, _COMMAND) as draft:
         write_json(draft, results)
     return results

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..core.errors import GujiError
+from ..core.overwriting import protecting
 from ..engines.folder import BUNDLED
 from ..engines.model import own_or_bundled
 from .recipe import Recipe
@@ -29,6 +30,14 @@ def train_part(
         raise GujiError(f"The {part} is always trained afresh. --start is for: {', '.join(_NETWORKS)}.")
     if earlier and earlier.resolve() == (run / part).resolve():
         raise GujiError(f"The run would overwrite {start}, from which it starts. Choose another --run folder.")
+    read = {"parser": [treebank], "embeddings": [corpus, parser], "classifier": [corpus, parser]}.get(part, [corpus])
+    with protecting(*read, earlier, recipe.translator.bert, recipe.classifier.bert):
+        _train(part, recipe, corpus, run, treebank, parser, earlier)
+
+
+def _train(
+    part: str, recipe: Recipe, corpus: Path, run: Path, treebank: Path, parser: str | None, earlier: Path | None
+) -> None:
     if part == "parser":
         from .parser import train_parser
 

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from ..core.overwriting import protecting
 from ..core.storage import atomic_folder, check_replaceable, read_manifest
 from ..corpus.prepare import prepare
 from ..syntax.treebank import read_chapters
@@ -29,14 +30,19 @@ def rebuild(
     # Whatever is missing should stop the run now, not after an hour.
     read_bert(recipe.translator.bert)
     read_chapters(treebank, "test")
-    for part in _BUNDLED_PARTS:
-        check_replaceable(output / part, part)
+    parts = dict.fromkeys(_KEPT_IF_THERE + _BUNDLED_PARTS)
+    to_train = [part for part in parts if part not in _KEPT_IF_THERE or not (run / part).exists()]
+    with protecting(treebank, prepared, recipe.translator.bert, recipe.classifier.bert):
+        for part in to_train:
+            check_replaceable(run / part, part)
+        for part in _BUNDLED_PARTS:
+            with protecting(run / part):
+                check_replaceable(output / part, part)
 
     if not prepared.exists():
         prepare(corpus, verse, prepared)
-    for part in dict.fromkeys(_KEPT_IF_THERE + _BUNDLED_PARTS):
-        if part not in _KEPT_IF_THERE or not (run / part).exists():
-            train_part(part, recipe, corpus=prepared, run=run, treebank=treebank)
+    for part in to_train:
+        train_part(part, recipe, corpus=prepared, run=run, treebank=treebank)
     for part in _BUNDLED_PARTS:
         with atomic_folder(output / part, part, **read_manifest(run / part, part, "Train it again.")) as draft:
             shutil.copytree(run / part, draft, dirs_exist_ok=True)
