@@ -1,7 +1,9 @@
 """Small books in the shapes that people have them."""
 
-from zipfile import ZipFile
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
+WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 HEADING = "卷一"
 PARAGRAPHS = [
     "杜玢，京兆人也。少好學，博通經史。元和三年，舉進士，授校書郎。帝聞其名，召玢問曰：「軍中尚有糧乎？」對曰：「盡矣。」",
@@ -23,7 +25,7 @@ def write_epub(path, pages, spine=None, titles=None, css=""):
         f'<navPoint><navLabel><text>{title}</text></navLabel><content src="t/{name}%20.xhtml#top"/></navPoint>'
         for name, title in (titles or {}).items()
     )
-    with ZipFile(path, "w") as archive:
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
         archive.writestr("mimetype", "application/epub+zip")
         archive.writestr("META-INF/container.xml", '<container><rootfile full-path="b/p.opf"/></container>')
         archive.writestr(
@@ -37,6 +39,22 @@ def write_epub(path, pages, spine=None, titles=None, css=""):
             page = body if body.startswith("<!DOCTYPE") else f"<html><head><title/></head><body>{body}</body></html>"
             archive.writestr(f"b/t/{name} .xhtml", '<?xml version="1.0" encoding="utf-8"?>\n' + page)
     return path
+
+
+def write_docx(path, body, styles="", doctype=""):
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("_rels/.rels", '<r><Relationship Type="x/officeDocument" Target="word/document.xml"/></r>')
+        archive.writestr("word/styles.xml", f"<w:styles {WORD}>{styles}</w:styles>")
+        archive.writestr("word/document.xml", f"{doctype}<w:document {WORD}><w:body>{body}</w:body></w:document>")
+    return path
+
+
+def epub(body, css=""):
+    return write_epub(BytesIO(), {"a": body}, css=css).getvalue()
+
+
+def word(body, styles=""):
+    return write_docx(BytesIO(), body, styles).getvalue()
 
 
 def long_book(lines):

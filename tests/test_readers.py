@@ -4,7 +4,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import pytest
-from books import CLEAN, HEADING, PARAGRAPHS, wrapped, write_epub
+from books import CLEAN, HEADING, PARAGRAPHS, WORD, wrapped, write_docx, write_epub
 from docx.oxml import parse_xml
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +13,6 @@ from guji_hf import GujiError
 from guji_hf.documents import archive
 from guji_hf.documents.formats import open_book, text_book
 
-WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 KANRIPO = """# -*- mode: mandoku-view -*-
 #+TITLE: 雜錄
 <pb:X_001-1a>¶
@@ -159,9 +158,7 @@ def test_no_entity_is_resolved(tmp_path):
     (tmp_path / "secret").write_text("秘密", encoding="utf-8")
     doctype = f'<!DOCTYPE x [<!ENTITY a SYSTEM "{(tmp_path / "secret").as_uri()}"><!ENTITY b "秘密">]>'
     write_epub(tmp_path / "a.epub", {"a": doctype + "<html><body><p>王曰&a;&b;</p></body></html>"})
-    with ZipFile(tmp_path / "a.docx", "w") as word:
-        word.writestr("_rels/.rels", '<r><Relationship Type="x/officeDocument" Target="word/document.xml"/></r>')
-        word.writestr("word/document.xml", f"{doctype}<w:document {WORD}><w:p><w:t>王曰&a;&b;</w:t></w:p></w:document>")
+    write_docx(tmp_path / "a.docx", "<w:p><w:t>王曰&a;&b;</w:t></w:p>", doctype=doctype)
     for name in ("a.epub", "a.docx"):
         assert outline(open_book(tmp_path / name)) == [("prose", "王曰&a;&b;")]
 
@@ -187,7 +184,7 @@ def test_what_cannot_be_read_is_named(name, content, cause):
 def test_an_archive_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 10**6)
     with pytest.raises(GujiError, match="over 1 MB"):
-        open_book(write_epub(tmp_path / "a.epub", {"a": " " * 10**5}, "a" * 11))
+        open_book(write_epub(tmp_path / "a.epub", dict.fromkeys("abc", " " * 400_000)))
     with ZipFile(tmp_path / "a.zip", "w", ZIP_DEFLATED) as other:
         other.writestr("a.txt", "王曰")
     with pytest.raises(GujiError, match="Unpack"):

@@ -26,6 +26,7 @@ _NOTE_MARK = re.compile(
     r"|^\s*\d+(?:[.．]\d+)*(?:[.．、)）](?!\d)|(?=\s)(?!\s*[年月日岁人]))"
 )
 _WORDLIKE = re.compile(rf"[^\W_①-⓿❶-➓㉑-㊿²³¹⁰-₉]|[{HAN}{PRIVATE_USE}□■○●〓\ufffd]")
+_LATIN_SPACE = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
 # On the kinds of the characters: c Chinese, q quotation mark, x foreign, - ignored, # already protected.
 _FOREIGN_RUN = re.compile("x(?:[-q]*x)*")
 
@@ -42,13 +43,15 @@ class Reader:
         self._vocabulary = vocabulary
         self._plain = {token for token in vocabulary.tokens if len(token) == 1 and HAN_CHARACTER.match(token)}
         self._plain |= set(MARKS) - {OPEN_QUOTE, CLOSE_QUOTE}
-        self._glossary = {self._standardise(term): rendering for term, rendering in glossary.items() if term}
-        self._term_starts = {term[0] for term in self._glossary}
-        self._term_lengths = sorted({len(term) for term in self._glossary}, reverse=True)
+        terms = ((_squeezed(self._standardise(term))[0], rendering) for term, rendering in glossary.items())
+        self._glossary = {term: rendering for term, rendering in terms if term}
+        self._term_lengths: dict[str, list[int]] = {}  # by first character, the longest first
+        for first, length in sorted({(term[0], len(term)) for term in self._glossary}, reverse=True):
+            self._term_lengths.setdefault(first, []).append(length)
 
     def read(self, typed: str) -> Reading:
         standard = self._standardise(typed)
-        if self._plain.issuperset(standard) and self._term_starts.isdisjoint(standard):
+        if self._plain.issuperset(standard) and self._term_lengths.keys().isdisjoint(standard):
             return Reading(standard, range(len(standard)), {})
 
         marked = _direct_quotes(_TYPED_PAUSE.sub(lambda pause: pause[0].translate(_FULL_WIDTH), standard))
@@ -70,7 +73,7 @@ class Reader:
             return "c"
         if character in (OPEN_QUOTE, CLOSE_QUOTE):
             return "q"
-        return "-" if character.isspace() or _is_invisible(character) else "x"
+        return "-" if _is_ignored(character) else "x"
 
     def _spans(self, typed: str, standard: str, kinds: Sequence[str]) -> Iterator[tuple[int, int, str, str]]:
         """Yield (start, end, stand-in, what to write), the strongest claims first. The caller updates `kinds`."""
@@ -84,19 +87,35 @@ class Reader:
             return start, end, stand_in, typed[start:end]
 
         yield from (as_typed(*url.span(), WORD) for url in _URL.finditer(standard))
-        for start in (offset for offset, character in enumerate(standard) if character in self._term_starts):
-            terms = (standard[start : start + length] for length in self._term_lengths)
-            yield from (
-                (start, start + len(term), WORD, self._glossary[term]) for term in terms if term in self._glossary
-            )
+        if not self._term_lengths.keys().isdisjoint(standard):
+            yield from self._terms(standard, kinds)
         yield from (as_typed(*note.span(), NOTE) for note in _NOTE_MARK.finditer(standard))
         for run in _FOREIGN_RUN.finditer("".join(kinds)):
             yield as_typed(*run.span(), WORD if _WORDLIKE.search(typed, *run.span()) else NOTE)
 
+    def _terms(self, standard: str, kinds: Sequence[str]) -> Iterator[tuple[int, int, str, str]]:
+        """A term is found across whatever the model would not see, such as the space in 单 于."""
+        text, offsets = _squeezed(standard)
+        for place, start in enumerate(offsets):
+            for length in self._term_lengths.get(text[place], ()):
+                if kinds[start] != "#" and (term := text[place : place + length]) in self._glossary:
+                    yield start, offsets[place + len(term) - 1] + 1, WORD, self._glossary[term]
 
-def _is_invisible(character: str) -> bool:
-    """Zero-width characters and variation selectors: they change how text looks, not what it says."""
-    return unicodedata.category(character) == "Cf" or "VARIATION SELECTOR" in unicodedata.name(character, "")
+
+def _is_ignored(character: str) -> bool:
+    """Spaces, zero-width characters and variation selectors: they change how text looks, not what it says."""
+    return (
+        character.isspace()
+        or unicodedata.category(character) == "Cf"
+        or "VARIATION SELECTOR" in unicodedata.name(character, "")
+    )
+
+
+def _squeezed(text: str) -> tuple[str, list[int]]:
+    """The text without what is ignored, and where each character stood. A space between Latin words stays."""
+    spaces = {space.start() for space in _LATIN_SPACE.finditer(text)}
+    offsets = [offset for offset, character in enumerate(text) if offset in spaces or not _is_ignored(character)]
+    return "".join(" " if offset in spaces else text[offset] for offset in offsets), offsets
 
 
 def _direct_quotes(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 from ..core.errors import GujiError
 
 LONGEST_PARAGRAPH = 1_000_000  # characters
+MARKUP_PER_CHARACTER = 20  # tags, or characters of source, that count as one towards a limit on a book's characters
 # A byline names an author or an edition. Verbatim text, such as code, is not for the translator at all.
 Kind = Literal["prose", "heading", "byline", "note", "row", "verbatim"]
 
@@ -44,6 +45,7 @@ class Book:
     read: Callable[[], Iterable[Found]]
     title: str = ""
     check: Callable[[int], None] | None = None  # may refuse the book by its characters so far
+    delimiter: str = ""  # of a CSV or TSV table
     characters: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
 

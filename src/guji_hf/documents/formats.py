@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import IO, Literal
 
 from ..core.errors import GujiError, explained
-from .book import Book, Found
+from . import foreign
+from .book import MARKUP_PER_CHARACTER, Book, Found
 from .kanripo import is_kanripo, read_kanripo
 from .passage import Passage
-from .plain import as_bilingual, as_text, read_lines, read_plain
+from .plain.read import read_lines, read_plain
+from .plain.write import as_bilingual, as_text
 
 Format = Literal["text", "bilingual", "jsonl", "html", "md", "docx", "epub"]
 # A table that comes back with a column more has a format of its own: "csv" or "records".
@@ -25,6 +27,7 @@ EXTENSIONS = {
     "epub": ".epub",
 }
 _TABLES = (".csv", ".tsv", ".jsonl")
+_JSON = (".jsonl", ".ndjson", ".json")  # any of them may hold an object on each line
 READABLE = (".txt", ".text", ".md", ".markdown", ".docx", ".epub", *_TABLES)
 BINARY = ("docx", "epub")
 MOST_TEXT_BYTES = 200_000_000
@@ -32,12 +35,6 @@ MOST_TEXT_BYTES = 200_000_000
 _BY_EXTENSION = {extension: name for name, extension in reversed(EXTENSIONS.items())} | {
     ".htm": "html",
     ".markdown": "md",
-}
-_CANNOT_WRITE = (".pdf", ".doc", ".rtf", ".odt", ".xls", ".xlsx", ".mobi")
-_CANNOT_READ = {
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "an RTF document",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
 }
 _ZIP = b"PK\x03\x04"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
@@ -68,12 +65,13 @@ def open_book(
 
     with opened() as file:
         opening, size = file.read(8), file.seek(0, 2)
-    if kind := next((kind for magic, kind in _CANNOT_READ.items() if opening.startswith(magic)), None):
-        raise GujiError(f"{name} is {kind}, not plain text. Save it as DOCX, EPUB or a text file.")
+    foreign.check_opening(opening, name)
     if opening.startswith(_ZIP) or (size and suffix[1:] in BINARY):
         if column:
             raise GujiError(f"{name} is not a CSV, TSV or JSONL file. Leave out --column, or save a sheet as CSV.")
-        return Book(name, "text", partial(_read_archive, opened, name), title, check)
+        return Book(name, "text", partial(_read_archive, opened, name, check), title, check)
+    if not (column and suffix in _JSON):
+        foreign.check_extension(suffix, name)
     if size > MOST_TEXT_BYTES:
         raise GujiError(f"{name} is over {MOST_TEXT_BYTES // 10**6} MB. Divide it, and give the folder as --input.")
     from .text import decode
@@ -82,69 +80,109 @@ def open_book(
         text = decode(file.read(), name, encoding)
     if len(_CONTROL.findall(text, 0, 10_000)) > 1 + min(len(text), 10_000) // 100:
         raise GujiError(f"{name} is not plain text. Save it as a text file in UTF-8.")
-    return Book(name, *_text_reader(text, name, suffix, column, by_line), title, check)
+    return _text_book(text, name, suffix, column, by_line, title, check)
 
 
 def text_book(text: str, column: str | None = None, by_line: bool = False) -> Book:
-    return Book("The text", *_text_reader(text, "The text", "", column, by_line))
+    return _text_book(text, "The text", "", column, by_line)
 
 
-def _text_reader(
-    text: str, name: str, suffix: str, column: str | None, by_line: bool
-) -> tuple[str, Callable[[], Iterable[Found]]]:
-    """The output format that suits the text, and its reader."""
-    if column or (suffix in _TABLES and not by_line):
-        from .columns import read_csv_column, read_json_column
+def _text_book(
+    text: str,
+    name: str,
+    suffix: str,
+    column: str | None,
+    by_line: bool,
+    title: str = "",
+    check: Callable[[int], None] | None = None,
+) -> Book:
+    book = partial(Book, name, title=title, check=check)
+    is_table = bool(column) or (suffix in _TABLES and not by_line)
+    if check:  # markup and empty rows take time, though they give no characters
+        check(
+            text.count("\n") + text.count("\r") - text.count("\r\n") if is_table else len(text) // MARKUP_PER_CHARACTER
+        )
+    if is_table:
+        from .sheets.columns import locate, read_csv_column, read_json_column
+        from .sheets.records import is_json
 
-        if suffix == ".jsonl" or (not suffix and text[:1000].lstrip().startswith("{")):
-            return "records", partial(read_json_column, text, column, name)
-        return "csv", partial(read_csv_column, text, column, name)
+        if suffix in _JSON or is_json(text):
+            return book("records", partial(read_json_column, text, column, name))
+        place = locate(text, column, name, "\t" if suffix == ".tsv" else ",")
+        return book("csv", partial(read_csv_column, text, place, name), delimiter=place.delimiter)
     if by_line:
-        return "text", partial(read_lines, text)
+        return book("text", partial(read_lines, text))
+    foreign.check_text(text, name)
     if suffix in (".md", ".markdown"):
-        from .markdown import read_markdown
+        from .markdown.read import read_markdown
 
-        return "md", partial(read_markdown, text)
-    return "text", partial(read_kanripo if is_kanripo(text) else read_plain, text)
+        return book("md", partial(read_markdown, text, name))
+    return book("text", partial(read_kanripo if is_kanripo(text) else read_plain, text))
 
 
-def _read_archive(opened: Callable[[], IO[bytes]], name: str) -> Iterator[Found]:
+def _read_archive(opened: Callable[[], IO[bytes]], name: str, check: Callable[[int], None] | None) -> Iterator[Found]:
     from zipfile import ZipFile
 
-    from .docx import read_docx
-    from .epub import CONTAINER, read_epub
+    from .archive import CONTAINER, Archive
+    from .docx.read import read_docx
+    from .epub.read import read_epub
 
     with (
         explained(f"Cannot read {name}", "It may be damaged: get it again."),
         opened() as file,
-        ZipFile(file) as archive,
+        ZipFile(file) as packed,
     ):
-        members = archive.namelist()
-        if CONTAINER not in members and "_rels/.rels" not in members:
+        archive = Archive(packed, name, check)
+        if archive.members.isdisjoint([CONTAINER, "_rels/.rels"]):
             raise GujiError(f"{name} is an archive, but not a DOCX or EPUB. Unpack it, and give the folder as --input.")
-        yield from (read_epub if CONTAINER in members else read_docx)(archive, name)
+        yield from (read_epub if CONTAINER in archive.members else read_docx)(archive)
 
 
 def output_format(book: Book, asked: str | None, output: Path | None) -> str:
-    """What was asked for, else what the output's extension says, else what suits the input."""
+    """What was asked for, else what the output's extension says, else what suits the input.
+
+    A file is never written under an extension that promises something else.
+    """
     suffix = output.suffix.lower() if output else ""
-    if not asked and suffix in _CANNOT_WRITE:
-        raise GujiError(f"Cannot write {suffix} files. Choose one of: {', '.join(sorted(_BY_EXTENSION))}.")
     chosen = asked or _BY_EXTENSION.get(suffix, book.format)
-    if not asked and suffix in (".csv", ".tsv") and book.format == "records":
-        raise GujiError("A JSONL table comes back as JSONL. Name an output that ends in .jsonl.")
-    return "records" if (chosen, book.format) == ("jsonl", "records") else chosen
+    chosen = "records" if (chosen, book.format) == ("jsonl", "records") else chosen
+    comes_back = suffix == Path(book.name).suffix.lower() and chosen == book.format
+    if suffix in (".csv", ".tsv") and not comes_back:
+        if chosen == "records":
+            raise GujiError("A JSONL table comes back as JSONL. Name an output that ends in .jsonl.")
+        if chosen != "csv":
+            raise GujiError(f"Only a table is written as {suffix}. Give --column and no --format, or name a .txt file.")
+        if suffix != (own := ".tsv" if book.delimiter == "\t" else ".csv"):
+            raise GujiError(f"A table keeps its delimiter. Name an output that ends in {own}.")
+    elif not (suffix in _JSON and chosen in ("jsonl", "records") and (asked or comes_back or suffix != ".json")):
+        _check_name(suffix, chosen)
+    return chosen
+
+
+def check_text_output(output: Path | None) -> None:
+    """For a command that writes only plain text."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix in foreign.EXTENSIONS or _BY_EXTENSION.get(suffix, "text") not in ("text", "md"):
+        raise GujiError(f"This command writes plain text, not {suffix} files. Name an output that ends in .txt.")
+
+
+def _check_name(suffix: str, kind: str) -> None:
+    if suffix in foreign.EXTENSIONS:
+        raise GujiError(f"Cannot write {suffix} files. Choose one of: {', '.join(sorted(_BY_EXTENSION))}.")
+    promised = _BY_EXTENSION.get(suffix, kind)
+    if promised != kind and (kind in BINARY or promised not in ("text", "md")):  # those two may hold any text
+        raise GujiError(f"A {suffix} file cannot hold that --format. Leave it out, or change the extension.")
 
 
 def write_book(
     stream: IO[bytes], passages: Iterable[Passage], kind: str, title: str, language: str, by_line: bool
 ) -> None:
     if kind == "docx":
-        from .docx import write_docx
+        from .docx.write import write_docx
 
         write_docx(stream, passages, language)
     elif kind == "epub":
-        from .epub import write_epub
+        from .epub.write import write_epub
 
         write_epub(stream, passages, title, language)
     else:
@@ -161,11 +199,11 @@ def _as_pieces(passages: Iterable[Passage], kind: str, title: str, language: str
 
         return as_html(passages, title, language)
     if kind == "md":
-        from .markdown import as_markdown
+        from .markdown.write import as_markdown
 
         return as_markdown(passages)
     if kind in ("csv", "records"):
-        from .columns import as_table
+        from .sheets.columns import as_table
 
         return as_table(passages, is_json=kind == "records")
     return as_bilingual(passages) if kind == "bilingual" else as_text(passages)

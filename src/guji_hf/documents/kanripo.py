@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..core.characters import PAUSES, STOPS
+from ..core.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
 from ..core.segments import each_line
 from . import headings
-from .book import Annotated, BookTitle, Found, Paragraph
+from .book import Annotated, BookTitle, Found, Paragraph, Skipped
 
-_SIGNS = re.compile(r"^#.*mode: *mandoku|^<pb:[^>]*>|¶\r?\n[^\n]*¶\r?$", re.MULTILINE)
-_TITLE = re.compile(r"^#\+TITLE:(.*)", re.MULTILINE)
-_MARKUP = re.compile(r"<(?:pb|md):[^>]*>")
+_MARKUP = re.compile(f"<(?:pb|md):[^<>{HAN}]*>")
+# Word processors show pilcrows too, so without a header or a page mark it takes two columns of unpunctuated text.
+_SIGNS = re.compile(rf"^#.*mode: *mandoku|^{_MARKUP.pattern}|^(?:[^\n#{PAUSES},]*¶\r?(?:\n|\Z)){{2}}", re.MULTILINE)
+_TITLE = re.compile(r"^#\+TITLE:([^\r\n]*)", re.MULTILINE)
+_HEADER = re.compile(r"#(?:\+|\s|-\*-|$)")  # a setting or a comment, as Org mode has them
 _OUTLINE = re.compile(r"(\*+) +(.*)")
 _GAIJI = re.compile(r"&[\w-]+;|\[[^\[\]]{1,12}\]")  # one character that Unicode lacks
 _BRACKET = re.compile(r"([()])")
@@ -44,6 +46,9 @@ def read_kanripo(text: str) -> Iterator[Found]:
     """A paragraph runs on until a column is left short."""
     if title := _TITLE.search(text, 0, 20_000):
         yield BookTitle(title[1])
+    yield from (
+        Skipped("header line") for line in each_line(text) if _HEADER.match(line) and HAN_CHARACTER.search(line)
+    )
     heights = Counter(height for column in _columns(text) if (height := column.height) > _LONGEST_HEADING)
     full = max(heights, key=lambda height: (heights[height], height), default=_LONGEST_HEADING + 1) - 1
     paragraph, columns = Annotated(), list[_Column]()
@@ -79,7 +84,7 @@ def _columns(text: str) -> Iterator[_Column]:
     depth = 0
     for number, raw in enumerate(each_line(text), 1):
         line = _MARKUP.sub("", raw).rstrip("\r\n \t")
-        if raw.startswith("#") or (line in ("", "¶") and _MARKUP.search(raw)):
+        if _HEADER.match(raw) or (line in ("", "¶") and _MARKUP.search(raw)):
             continue
         if outline := _OUTLINE.match(line):
             yield _Column(number, [(outline[2].replace("¶", ""), False)], len(outline[1]))

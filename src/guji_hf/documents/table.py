@@ -1,56 +1,19 @@
-"""Two columns of text, from CSV, TSV or JSONL as people and spreadsheets save them."""
+"""Two columns of text: a glossary, or pairs of source and translation."""
 
-import csv
-import io
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.characters import HAN_CHARACTER
 from ..core.errors import GujiError
+from .sheets.records import DELIMITERS, Record, csv_records, find_header, is_json, json_records, key_of
 from .text import decode
 
 _HEADINGS = (
-    {
-        "term",
-        "source",
-        "classical",
-        "术语",
-        "術語",
-        "词",
-        "詞",
-        "词语",
-        "詞語",
-        "词条",
-        "詞條",
-        "原文",
-        "原词",
-        "文言",
-        "文言文",
-    },
-    {
-        "rendering",
-        "target",
-        "translation",
-        "modern",
-        "译文",
-        "譯文",
-        "译法",
-        "譯法",
-        "译名",
-        "譯名",
-        "翻译",
-        "翻譯",
-        "释义",
-        "釋義",
-        "白话",
-        "白話",
-    },
+    set("term source classical 术语 術語 词 詞 词语 詞語 词条 詞條 原文 原词 文言 文言文".split()),
+    set("rendering target translation modern 译文 譯文 译法 譯法 译名 譯名 翻译 翻譯 释义 釋義 白话 白話".split()),
     {"genre"},
 )
-DELIMITERS = "\t,;，"
-
-_Lines = list[tuple[int, list[str]]]
 
 
 class Row(NamedTuple):
@@ -60,18 +23,14 @@ class Row(NamedTuple):
     genre: str  # empty unless a column has that heading
 
 
+class _Columns(NamedTuple):
+    source: int
+    target: int
+    genre: int | None = None
+
+
 def read_rows(path: Path) -> list[Row]:
-    return _parse_rows(decode(path.read_bytes(), str(path)), str(path))
-
-
-def _parse_rows(text: str, path: str) -> list[Row]:
-    rows = list(_json_rows(text, path) if text.lstrip().startswith("{") else _csv_rows(text, path))
-    if not rows:
-        raise GujiError(f"{path} has no rows. Give two columns: the Classical Chinese, then the modern.")
-    for row in rows:
-        if not row.source or not row.target:
-            raise GujiError(f"{path}, line {row.line}: one of the two columns is empty. Fill it or remove the row.")
-    return rows
+    return _parse_rows(decode(path.read_bytes(), str(path)), str(path), are_terms=False)
 
 
 def read_glossary(path: Path) -> dict[str, str]:
@@ -81,65 +40,100 @@ def read_glossary(path: Path) -> dict[str, str]:
 def parse_glossary(text: str, path: str) -> dict[str, str]:
     """`path` says in a message where the text came from."""
     glossary: dict[str, str] = {}
-    for row in _parse_rows(text, path):
-        if "\n" in row.source + row.target:
+    for row in _parse_rows(text, path, are_terms=True):
+        if len((row.source + row.target).splitlines()) > 1:
             raise GujiError(f"{path}, line {row.line}: a cell has a line break or an unclosed quote. Remove it.")
         if glossary.setdefault(row.source, row.target) != row.target:
             raise GujiError(f"{path}, line {row.line}: {row.source} already has another rendering. Keep one.")
     return glossary
 
 
+def _parse_rows(text: str, path: str, are_terms: bool) -> list[Row]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    rows = list(_json_rows(text, path) if is_json(text) else _csv_rows(text, path, are_terms))
+    if not rows:
+        raise GujiError(f"{path} has no rows. Give two columns: the Classical Chinese, then the modern.")
+    for row in rows:
+        if not row.source or not row.target:
+            raise GujiError(f"{path}, line {row.line}: one of the two columns is empty. Fill it or remove the row.")
+    return rows
+
+
 def _json_rows(text: str, path: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-                cells = [record[key].strip() if isinstance(record[key], str) else "" for key in record]
-                columns = _columns(list(record))
-            except (ValueError, TypeError):
-                columns = None
-            if not columns:
-                raise GujiError(f'{path}, line {number}: expected an object such as {{"source": "…", "target": "…"}}.')
-            yield _row(number, cells, columns)
+    for line, typed, fields in json_records(text, path):
+        if columns := _columns(list(fields)):
+            yield _row(line, [value if isinstance(value, str) else "" for value in fields.values()], columns)
+        elif typed.strip():
+            raise GujiError(f'{path}, line {line}: expected an object such as {{"source": "…", "target": "…"}}.')
 
 
-def _csv_rows(text: str, path: str) -> Iterator[Row]:
-    try:
-        readings = [_split(text, delimiter) for delimiter in DELIMITERS]
-    except csv.Error as error:
-        raise GujiError(f"{path} is not a table ({error}). Save it as CSV or TSV.") from error
-    for lines in readings:
-        for place, (_, header) in enumerate(lines):  # whatever stands above the header is a title
-            if columns := _columns(header):
-                yield from _checked(lines[place + 1 :], len(header), columns, path)
-                return
-    # With no header, the delimiter is the one that gives the most rows of two cells.
-    lines = max(readings, key=lambda lines: sum(sum(map(bool, cells)) == 2 for _, cells in lines))
-    first = min((next(place for place, cell in enumerate(cells) if cell) for _, cells in lines), default=0)
-    yield from _checked(lines, first + 2, [first, first + 1, None], path)
-
-
-def _split(text: str, delimiter: str) -> _Lines:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    lines = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
-    return [(number, cells) for number, cells in lines if any(cells) and not cells[0].startswith("sep=")]
-
-
-def _columns(header: Sequence[str]) -> list[int | None] | None:
-    names = [name.casefold() for name in header]
-    columns = [next((place for place, name in enumerate(names) if name in known), None) for known in _HEADINGS]
-    return None if None in columns[:2] else columns
-
-
-def _checked(lines: _Lines, width: int, columns: Sequence[int | None], path: str) -> Iterator[Row]:
-    for number, cells in lines:
-        if any(cells[width:]):
+def _csv_rows(text: str, path: str, are_terms: bool) -> Iterator[Row]:
+    found = find_header(text, path, DELIMITERS, lambda cells: bool(_columns(cells)))
+    delimiter, header = found or (_pair_delimiter(text, path), None)
+    records = [record for record in csv_records(text, delimiter, path) if record.has_content]
+    if are_terms and not (header and len(header.filled) > 2):
+        records = [_unmixed(record, delimiter, path) for record in records]
+    if header and (named := _columns(header.cells)):
+        above = (record for record in records if record.line < header.line)
+        if not (first := next((record for record in above if _is_pair(record, named)), None)):
+            rows = (record for record in records if record.line > header.line and record.filled != header.filled)
+            return _checked(rows, len(header.cells), named, path)
+        if len(header.filled) > 2 or named.source > named.target:
             raise GujiError(
-                f"{path}, line {number}: too many columns. Quote cells that hold the delimiter, "
+                f"{path}, line {header.line} looks like a header, but line {first.line} is already a pair. "
+                "Move the header to the top, or remove what stands above it."
+            )
+    start = min((next(place for place, cell in enumerate(one.cells) if cell.strip()) for one in records), default=0)
+    return _checked(records, start + 2, _Columns(start, start + 1), path)
+
+
+def _pair_delimiter(text: str, path: str) -> str:
+    """With no header, it is the one that gives the most rows of two cells."""
+    return max(DELIMITERS, key=lambda one: sum(len(record.filled) == 2 for record in csv_records(text, one, path)))
+
+
+def _unmixed(record: Record, delimiter: str, path: str) -> Record:
+    """A glossary that is typed by hand changes between , and ， with the keyboard."""
+    others = [one for one in DELIMITERS if one != delimiter and one in record.filled[0]]
+    # Beside a stronger delimiter, ， and ; are part of the term.
+    if not others or (len(record.filled) > 1 and (delimiter != "，" or record.typed.lstrip().startswith('"'))):
+        return record
+    other = next(csv_records(record.typed, others[0], path))
+    if len(record.filled) > 1 or len(other.filled) > 2:
+        raise GujiError(
+            f"{path}, line {record.line}: the file mixes {delimiter!r} and {others[0]!r}, so it is unclear where "
+            "this term ends. Use one of them between the columns."
+        )
+    return other._replace(line=record.line)
+
+
+def _is_pair(record: Record, columns: _Columns) -> bool:
+    """As opposed to a title, or a line such as `日期：,2026`."""
+    _, source, target, _ = _row(record.line, record.cells, columns)
+    return bool(target and HAN_CHARACTER.search(source)) and not source.endswith((":", "："))
+
+
+def _columns(header: Sequence[str]) -> _Columns | None:
+    names = list(map(key_of, header))
+    source, target, genre = (
+        next((place for place, name in enumerate(names) if name in known), None) for known in _HEADINGS
+    )
+    return None if source is None or target is None else _Columns(source, target, genre)
+
+
+def _checked(records: Iterable[Record], width: int, columns: _Columns, path: str) -> Iterator[Row]:
+    for line, _, cells in records:
+        if (again := _columns(cells)) and again[:2] != columns[:2]:
+            raise GujiError(
+                f"{path}, line {line} looks like a header with other columns. Keep one order, and one header."
+            )
+        if any(map(str.strip, cells[width:])):
+            raise GujiError(
+                f"{path}, line {line}: too many columns. Quote cells that hold the delimiter, "
                 "or head the two columns to use `source` and `target`."
             )
-        yield _row(number, cells, columns)
+        yield _row(line, cells, columns)
 
 
-def _row(number: int, cells: Sequence[str], columns: Sequence[int | None]) -> Row:
-    return Row(number, *(cells[column] if column is not None and column < len(cells) else "" for column in columns))
+def _row(line: int, cells: Sequence[str], columns: _Columns) -> Row:
+    return Row(line, *(cells[place].strip() if place is not None and place < len(cells) else "" for place in columns))

@@ -1,15 +1,14 @@
-"""Plain text: read as paragraphs, and written alone or beside its source."""
+"""Read plain text as paragraphs."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, chain, islice, pairwise
 
-from ..core.characters import PAUSES
-from ..core.segments import each_line
-from . import headings
-from .book import Paragraph
-from .passage import Passage
+from ...core.characters import PAUSES
+from ...core.segments import each_line
+from .. import headings
+from ..book import Paragraph
 from .wrapping import Wrapping
 
 _SECTION_LINES = 200  # a long file may change its width
@@ -74,15 +73,3 @@ def _is_heading(line: str, previous: str, following: list[str]) -> bool:
     if any(map(_PAUSE.search, following)):
         return True
     return headings.names_a_work(line) and any(len(other.strip()) > length for other in following)
-
-
-def as_text(passages: Iterable[Passage]) -> Iterator[str]:
-    return (passage.paragraph.marker + passage.text for passage in passages)
-
-
-def as_bilingual(passages: Iterable[Passage]) -> Iterator[str]:
-    """Each paragraph, its translation and an empty line. What needs no translation stands once."""
-    for passage in passages:
-        sides = dict.fromkeys(side.rstrip() for side in (passage.source, passage.text))
-        if any(sides):
-            yield "".join(f"{passage.paragraph.marker}{side}\n" for side in sides) + "\n"

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..core.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
-from .headings import is_numbered
+from ...core.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
+from ..headings import is_numbered
 
-_FINISHED = re.compile(rf"[{STOPS}：.!?:…—][”’」』\"'）)〕\]\d〔\[①-⑳]*$|[”」』]$")
+_FINISHED = re.compile(rf"[{STOPS}：.!?:…—][”’」』\"'）)〕\]\d〔\[①-⑳]*$|[”」』¶]$")
 _PAUSE = re.compile(f"[{PAUSES},]")
 _CANNOT_BEGIN = re.compile(f"[{PAUSES}”’」』）》〕]")
 _ITEM = re.compile(r"\d+[.．、)）](?!\d)|[-*•○◎●■>#] |[○◎●]")

@@ -1,0 +1,1 @@
+"""Word documents. Both directions stream the XML, so a long book takes no more memory than a short one."""

@@ -1,0 +1,1 @@
+"""Markdown. Blocks are kept; emphasis, which a translation has no place for, is not."""
