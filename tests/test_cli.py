@@ -88,3 +88,12 @@ def test_a_damaged_or_unwritable_cache_is_harmless(translator, tmp_path):
     cached.write_bytes(cached.read_bytes()[:-100_000])
     assert guji("translate", TEXT, GUJI_CACHE=str(tmp_path)).stdout == expected
     assert guji("translate", TEXT, GUJI_CACHE=str(cached / "under a file")).stdout == expected
+    assert guji("translate", TEXT, GUJI_CACHE=str(cached / "under a file")).stdout == expected
+
+
+@pytest.mark.parametrize("fact", [{"fullness": 99}, {"sharpness": "x"}])
+def test_a_model_that_fails_only_in_use_gets_one_line_and_no_output(tmp_path, fact):
+    manifest = shutil.copytree(BUNDLED / "translator", tmp_path / "model") / "guji.json"
+    manifest.write_bytes(json.dumps(json.loads(manifest.read_bytes()) | fact).encode())
+    assert_refused(guji("translate", TEXT, "--model", manifest.parent, "-o", tmp_path / "out.txt"), "model")
+    assert not (tmp_path / "out.txt").exists()
