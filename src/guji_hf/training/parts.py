@@ -9,6 +9,7 @@ from ..engines.model import own_or_bundled
 from .recipe import Recipe
 
 _NETWORKS = ("translator", "punctuator", "classifier")
+_PARSING = ("embeddings", "classifier")
 
 
 def train_part(
@@ -30,8 +31,8 @@ def train_part(
         raise GujiError(f"The {part} is always trained afresh. --start is for: {', '.join(_NETWORKS)}.")
     if earlier and earlier.resolve() == (run / part).resolve():
         raise GujiError(f"The run would overwrite {start}, from which it starts. Choose another --run folder.")
-    read = {"parser": [treebank], "embeddings": [corpus, parser], "classifier": [corpus, parser]}.get(part, [corpus])
-    with protecting(*read, earlier, recipe.translator.bert, recipe.classifier.bert):
+    data, used_parser = treebank if part == "parser" else corpus, parser if part in _PARSING else None
+    with protecting(data, used_parser, earlier, recipe.translator.bert, recipe.classifier.bert):
         _train(part, recipe, corpus, run, treebank, parser, earlier)
 
 
