@@ -35,6 +35,7 @@ def test_no_row_of_a_glossary_is_lost(text, more):
         ("原文,译文\n单于,君主\n译文,原文\n长官,太守\n", "line 3 looks like a header with other columns"),
         ("单于,君主\n丞相,宰相\n太守，长官，郡守\n", "line 3: the file mixes ',' and '，'"),
         ("单于，君主\n丞相，宰相\n太守,长官，郡守\n", "line 3: the file mixes '，' and ','"),
+        ("原文,译文,注\n单于，君主，甲\n", "line 2: .* mixes '，'"),
         ('{"source": ' + "[" * 200_000, "line 1: expected an object"),
     ],
     ids=lambda value: value[:12],

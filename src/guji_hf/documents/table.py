@@ -54,6 +54,11 @@ def _parse_rows(text: str, path: str, are_terms: bool) -> list[Row]:
     if not rows:
         raise GujiError(f"{path} has no rows. Give two columns: the Classical Chinese, then the modern.")
     for row in rows:
+        if not row.target and (stray := next((one for one in DELIMITERS if one in row.source), None)):
+            raise GujiError(
+                f"{path}, line {row.line}: the second column is empty, or the file mixes {stray!r} with another "
+                "delimiter. Give two columns, parted as in the other rows."
+            )
         if not row.source or not row.target:
             raise GujiError(f"{path}, line {row.line}: one of the two columns is empty. Fill it or remove the row.")
     return rows

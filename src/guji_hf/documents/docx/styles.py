@@ -56,7 +56,7 @@ class _Level(NamedTuple):
     @classmethod
     def of(cls, level: Any) -> "_Level":
         pattern = (_value(level, "lvlText") or "")[:_LONGEST_MARKER]
-        return cls(_value(level, "numFmt") or "", _value(level, "start") or "1", pattern)
+        return cls(_value(level, "numFmt") or "", (_value(level, "start") or "1")[:9], pattern)
 
 
 class Styles:

@@ -64,7 +64,8 @@ def parse(page: str) -> tuple[list[Element | End | str], bool]:
 
 
 class _Parser(HTMLParser):
-    RCDATA_CONTENT_ELEMENTS = ()  # or a title that is left open would take the whole page
+    # Or a title that is left open would take the whole page.
+    RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
