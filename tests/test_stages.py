@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 import torch
 import toy
-from safetensors.numpy import load_file, save_file
 
 from guji_hf import GujiError, Translator
 from guji_hf.core.edges import load_parser
@@ -171,23 +170,6 @@ def test_a_whole_bert_can_be_the_classifier_with_no_gcn_or_lstm(train, rebuilt, 
     ours, theirs = (one.get_input_embeddings().weight for one in (model.bert, bert))
     assert torch.allclose(ours[model.vocabulary.ids["齐"]], theirs[ids["齊"]], atol=1e-3)
     assert torch.allclose(*(one.encoder.layer[0].output.dense.weight for one in (model.bert, bert)), atol=1e-3)
-
-
-def test_a_punctuator_and_a_checkpoint_of_version_1_still_open(train, rebuilt, tmp_path):
-    shutil.copytree(rebuilt / "work/run", tmp_path, dirs_exist_ok=True)
-    folder, file = tmp_path / "punctuator", tmp_path / "checkpoints/punctuator.pt"
-    facts = json.loads((folder / "guji.json").read_bytes())
-    (folder / "guji.json").write_text(json.dumps(facts | {"version": 1}), encoding="utf-8")
-    weights = load_file(folder / "weights.int8.safetensors")
-    kept = {name: weight for name, weight in weights.items() if not name.startswith(("hints", "ngrams"))}
-    save_file(kept, folder / "weights.int8.safetensors")
-    assert Translator(tmp_path / "translator").punctuate("晏守齐鲁不利").startswith("晏守齐")
-
-    state = torch.load(file)
-    del state["model"]["hints.weight"], state["model"]["ngrams"], state["spent_s"], state["settings"]["ngram_rows"]
-    del state["optimizers"][0]["state"][state["optimizers"][0]["param_groups"][0]["params"].pop()]
-    torch.save(state | {"version": 1}, file)
-    assert train("punctuator", punctuator={"schedule": {"steps": 70}})["validation"]["pause_f1"] > 90
 
 
 def test_workers_make_the_same_batches():

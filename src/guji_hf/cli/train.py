@@ -28,6 +28,9 @@ def train(
     bert: Bert = None,
     start: Annotated[str | None, Option(help="Go on from this trained folder, or from `bundled`.")] = None,
     minutes: Annotated[float | None, Option(min=0.001, help="End a network's schedule within this time.")] = None,
+    finish: Annotated[
+        float | None, Option(min=0.001, help="Make a model from the checkpoint in so many minutes. The run can go on.")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Train one part. The same command resumes a run that was stopped."""
@@ -37,7 +40,7 @@ def train(
 
         train_part(
             part,
-            load_recipe(recipe, bert, minutes),
+            load_recipe(recipe, bert, minutes, finish),
             corpus=corpus,
             run=run,
             treebank=treebank,

@@ -10,6 +10,7 @@ class GujiTranslatorConfig(PreTrainedConfig):
     # `generate` sizes its cache by the decoder's layers.
     attribute_map = {"num_hidden_layers": "decoder_layers"}  # noqa: RUF012
 
+    backbone: str = "narrow"  # or "bert"
     vocab_size: int = 8192
     skipgram_size: int = 150
     bert_size: int = 768
@@ -20,7 +21,9 @@ class GujiTranslatorConfig(PreTrainedConfig):
     num_attention_heads: int = 4
     encoder_layers: int = 4
     decoder_layers: int = 2
-    position_base: float | int = 1000
+    shared_layers: list | None = None  # with a BERT backbone: the encoder's layer that each decoder layer runs
+    learned_positions: int = 512  # with a BERT backbone
+    position_base: float | int = 1000  # with a narrow one
     dropout: float | int = 0.0
     layer_norm_eps: float = 1e-5
     is_encoder_decoder: bool = True

@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .vocabulary import TAG_COUNT
-
-Item = TypeVar("Item", bound=Sized)
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ def longest_output(source: Sequence[int]) -> int:
     return 3 * (len(source) - TAG_COUNT) + 12
 
 
-def by_length(
+def by_length[Item: Sized, Result](
     items: Sequence[Item], size: int, work: Callable[[list[Item]], Iterable[Result]], padded: bool = False
 ) -> list[Result]:
     """Do `work` on batches of at most `size` items of one length, and return its results in the items' order.

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from .configuration_translator import GujiTranslatorConfig
 from .engine import by_length
-from .modeling_translator import SourceStack
+from .modeling_narrow import SourceStack
 from .pause_hints import HINT_LEVELS, pause_hints
 from .punctuation import LABELS
 from .vocabulary import PAD_ID, TAG_COUNT, Vocabulary

@@ -1,4 +1,4 @@
-"""One vocabulary for both sides: the source is read as characters, the target as BPE pieces."""
+"""One vocabulary for both sides: the source is read as characters, the target as BPE pieces or characters."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -42,6 +42,13 @@ class Vocabulary:
     def save(self, folder: Path) -> None:
         (folder / _TOKENIZER_FILE).write_bytes(self.tokenizer.to_str().encode())
         write_json(folder / _VARIANTS_FILE, self.variants)
+
+    def of_characters(self) -> "Vocabulary":
+        """The same without its longer pieces, so that targets too are read as characters."""
+        settings = json.loads(self.tokenizer.to_str())
+        kept = [token for token in self.tokens if len(token) == 1 or token in SPECIAL_TOKENS]
+        settings["model"] |= {"vocab": {token: number for number, token in enumerate(kept)}, "merges": []}
+        return Vocabulary(Tokenizer.from_str(json.dumps(settings)), self.variants)
 
     def __len__(self) -> int:
         return len(self.tokens)

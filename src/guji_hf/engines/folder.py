@@ -2,17 +2,14 @@
 
 import json
 from dataclasses import dataclass
-from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..core.errors import explained
-from ..core.pause_hints import HINT_LEVELS
+from ..core.overwriting import digest_of
 from ..core.storage import read_manifest
 from ..core.vocabulary import Vocabulary
-from .weights import WEIGHTS_FILE, Weights, load_weights
+from .weights import WEIGHTS_FILE, Weights, load_weights, weight_files
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 CONFIG_FILE = "config.json"
@@ -37,8 +34,8 @@ class StoredWeights:
         return {name.removeprefix(self.prefix): weight for name, weight in stored.items()}
 
     def fingerprint(self) -> str:
-        with explained(f"Cannot read the model in {self.path}", CURE), (self.path / self.file).open("rb") as file:
-            return self.prefix + file_digest(file, "sha256").hexdigest()
+        with explained(f"Cannot read the model in {self.path}", CURE):
+            return self.prefix + "".join(map(digest_of, weight_files(self.path / self.file)))
 
 
 @dataclass(frozen=True)
@@ -51,13 +48,6 @@ class ModelFolder(StoredWeights):
         manifest = read_manifest(path, kind, CURE)
         with explained(f"Cannot read the model in {path}", CURE):
             return cls(path, manifest, WEIGHTS_FILE, "", read_config(path), Vocabulary.load(path))
-
-    def weights(self, *prefixes: str) -> Weights:
-        weights = super().weights(*prefixes)
-        if (self.manifest["format"], self.manifest["version"]) == ("punctuator", 1):  # it read no hints
-            weights["ngrams"] = np.zeros((1, 1), np.float32)
-            weights["hints.weight"] = np.zeros((HINT_LEVELS, self.config["hidden_size"]), np.float32)
-        return weights
 
 
 def read_config(folder: Path) -> dict[str, Any]:

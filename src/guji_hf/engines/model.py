@@ -12,12 +12,21 @@ from ..core.routing import GENRES
 from ..core.storage import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, stored_kind
 from ..core.vocabulary import VOCABULARY_FILES, Vocabulary
 from .folder import BUNDLED, CONFIG_FILE, CURE, ModelFolder, StoredWeights, read_config
-from .weights import WEIGHTS_FILE
+from .weights import PACKED_FILES, WEIGHTS_FILE
 
 RESULTS_FILE = "results.json"
 REPOSITORY_WEIGHTS = "model.safetensors"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_DATA_FILES = [MANIFEST, CONFIG_FILE, RESULTS_FILE, REPOSITORY_WEIGHTS, WEIGHTS_FILE, *VOCABULARY_FILES, "parser/*"]
+_DATA_FILES = [
+    MANIFEST,
+    CONFIG_FILE,
+    RESULTS_FILE,
+    REPOSITORY_WEIGHTS,
+    WEIGHTS_FILE,
+    PACKED_FILES,
+    *VOCABULARY_FILES,
+    "parser/*",
+]
 
 
 class StoredModel(ABC):

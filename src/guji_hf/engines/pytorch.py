@@ -13,7 +13,8 @@ from ..core.configuration_classifier import GujiClassifierConfig
 from ..core.configuration_translator import GujiTranslatorConfig
 from ..core.errors import GujiError, explained
 from ..core.modeling_classifier import GujiClassifierModel
-from ..core.modeling_translator import EntropySkipBertEmbedding, GujiTranslatorModel
+from ..core.modeling_embedding import EntropySkipBertEmbedding
+from ..core.modeling_translator import GujiTranslatorModel
 from ..core.storage import atomic_folder, write_json
 from ..core.vocabulary import Vocabulary
 from .folder import CONFIG_FILE, CURE, ModelFolder
@@ -69,4 +70,5 @@ def store_model(
 def write_model(folder: Path, model: torch.nn.Module, config: PreTrainedConfig, vocabulary: Vocabulary) -> None:
     write_json(folder / CONFIG_FILE, config.to_diff_dict())
     vocabulary.save(folder)
-    save_weights({name: weight.cpu().numpy() for name, weight in model.state_dict().items()}, folder)
+    weights = {name: weight.cpu().numpy() for name, weight in model.state_dict().items()}
+    save_weights(weights, folder, of_bert=getattr(config, "backbone", "") == "bert")

@@ -49,8 +49,7 @@ def nearest_translations(rows: Sequence[Row], teacher: Decoding) -> list[Row]:
     """A pair keeps its own target if no candidate passes the checks."""
     vocabulary, rng = teacher.vocabulary, random.Random(0)
     readable = [
-        # Nothing routes to the verse tag, so verse is learned under the tag that it gets in use.
-        Row(*pair, "non-historical" if genre == "verse" else genre, book)
+        Row(*pair, genre, book)
         for source, target, genre, book in rows
         if (
             pair := with_placeholders(
@@ -61,7 +60,7 @@ def nearest_translations(rows: Sequence[Row], teacher: Decoding) -> list[Row]:
     candidates: list[dict[str, Hypothesis]] = [{} for _ in readable]
     for fuller, beam in _SEARCHES:
         level = min(teacher.fullness + fuller, len(FULLNESS_TAGS) - 1)
-        sources = [vocabulary.encode_source(row.source, row.genre, level) for row in readable]
+        sources = [vocabulary.encode_source(row.source, row.tag, level) for row in readable]
         for own, found in zip(candidates, teacher.engine.decode(sources, beam), strict=True):
             own.update({vocabulary.decode(hypothesis.ids): hypothesis for hypothesis in found})
     chosen = []

@@ -9,18 +9,19 @@ from transformers import AutoModel, AutoTokenizer
 
 from ..core.configuration_translator import GujiTranslatorConfig
 from ..core.errors import explained
-from ..core.modeling_translator import Attention, GujiTranslatorModel
+from ..core.modeling_layers import Attention
+from ..core.modeling_translator import GujiTranslatorModel
 from ..core.vocabulary import SPECIAL_TOKENS, Vocabulary
-from .recipe import TranslatorRecipe
+from .recipe import Architecture, TranslatorRecipe
 
 _CORNER_QUOTES = {"“": "「", "”": "」"}
 
 
-def load_bert(name: str) -> tuple[dict[str, int], Any]:
+def load_bert(name: str, kind: Any = AutoModel) -> tuple[dict[str, int], Any]:
     """The vocabulary of any BERT, and the model."""
     with explained(f"Cannot load the BERT {name}", "Name another with --bert, such as google-bert/bert-base-chinese."):
         ids = AutoTokenizer.from_pretrained(name, trust_remote_code=False).get_vocab()
-        return ids, AutoModel.from_pretrained(name, trust_remote_code=False)
+        return ids, kind.from_pretrained(name, trust_remote_code=False)
 
 
 def read_bert(name: str) -> tuple[dict[str, int], Tensor]:
@@ -55,6 +56,7 @@ def new_translator(
     settings: TranslatorRecipe, vocabulary: Vocabulary, skipgram: Tensor, token_counts: Tensor
 ) -> GujiTranslatorModel:
     """A table that the recipe leaves out has no columns. Random vectors take the skip-gram table's place."""
+    assert isinstance(settings.model, Architecture)
     bert = absent = torch.empty(len(vocabulary), 0)
     if uses_bert := settings.tables in ("both", "bert"):
         bert = complete_table(vocabulary, bert_table(vocabulary, *read_bert(settings.bert)))

@@ -4,17 +4,19 @@ import atexit
 import logging
 import math
 import os
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import DistributedDataParallelKwargs, send_to_device
+from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwargs, send_to_device
 from rich.console import Console
 from rich.progress import Progress
 from torch import nn
@@ -26,6 +28,7 @@ from .recipe import Schedule
 
 log = logging.getLogger(__name__)
 _LOG_EVERY_STEPS = 25
+_LONGEST_WAIT = timedelta(days=1)  # for the main process, which validates and saves alone
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Task:
     validate: Callable[[], dict[str, float]]
     settings: dict[str, Any]  # a checkpoint resumes only under the same ones
     matrices: Sequence[torch.Tensor] = ()  # these are trained by Muon, the rest by AdamW
+    pretrained: Sequence[torch.Tensor] = ()  # AdamW trains these at a rate of their own
 
 
 def start_accelerator(precision: str, run: Path) -> Accelerator:
@@ -52,7 +56,10 @@ def start_accelerator(precision: str, run: Path) -> Accelerator:
         mixed_precision=precision,
         log_with="tensorboard",
         project_dir=run / "logs",
-        kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)],
+        kwargs_handlers=[
+            DistributedDataParallelKwargs(broadcast_buffers=False),
+            InitProcessGroupKwargs(None, timeout=_LONGEST_WAIT),
+        ],
     )
     if accelerator.num_processes != int(os.environ.get("WORLD_SIZE", 1)):
         raise GujiError("The processes did not join one group. Launch them as docs/training.md shows.")
@@ -65,6 +72,17 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
     model, *optimizers = accelerator.prepare(task.model, *_optimizers(task, schedule, accelerator))
     checkpoint = run / "checkpoints" / f"{task.name}.pt"
     done, spent_s = _resume(checkpoint, task, optimizers)
+    rates = [schedule.learning_rate, *[schedule.pretrained_learning_rate] * bool(task.pretrained)]
+    rates += [schedule.matrix_learning_rate] * bool(task.matrices)
+    if schedule.finish_s:
+        if not done:
+            raise GujiError(f"{run} has no checkpoint of the {task.name} to finish. Train it without --finish first.")
+        rates = [rate * rate_share(schedule, done, spent_s) for rate in rates]
+        end_s = spent_s + schedule.finish_s
+        decay = {"steps": sys.maxsize, "time_limit_s": end_s, "decay_share": schedule.finish_s / end_s}
+        schedule = schedule.model_copy(update=decay | {"warmup_steps": 0})
+        checkpoint = checkpoint.with_stem(f"{task.name}-finished-from-{done}")  # the long run keeps its own
+        done, spent_s = max((done, spent_s), _resume(checkpoint, task, optimizers))
     if done and _is_over(schedule, done, spent_s):
         model.eval()
         return task.validate()
@@ -92,10 +110,9 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
                 losses.append(loss.detach())
             accelerator.clip_grad_norm_(model.parameters(), 1.0)
             share = rate_share(schedule, step, spent_s)
-            for optimizer, peak in zip(
-                optimizers, (schedule.learning_rate, schedule.matrix_learning_rate), strict=False
-            ):
-                optimizer.param_groups[0]["lr"] = peak * share
+            for group, peak in zip((group for one in optimizers for group in one.param_groups), rates, strict=True):
+                group["lr"] = peak * share
+            for optimizer in optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
 
@@ -106,13 +123,11 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
             if last or step % _LOG_EVERY_STEPS == 0:
                 mean = torch.stack(losses).mean().item()
                 losses.clear()
-                accelerator.log({"loss": mean, "learning_rate": schedule.learning_rate * share}, step)
+                accelerator.log({"loss": mean, "learning_rate": rates[0] * share}, step)
                 left_s = (spent_s - resumed_s) / (step - done) * (schedule.steps - step)
                 minutes = min(left_s, (schedule.time_limit_s or math.inf) - spent_s) / 60
                 if bar.disable and accelerator.is_main_process:
-                    log.info(
-                        "%s: step %d of %d, loss %.3f, %.0f min left", task.name, step, schedule.steps, mean, minutes
-                    )
+                    log.info("%s: step %d, loss %.3f, %.0f min left", task.name, step, mean, minutes)
             if accelerator.is_main_process and (last or time.monotonic() - saved >= schedule.checkpoint_every_s):
                 _save(checkpoint, task, optimizers, step, spent_s)
                 saved = time.monotonic()
@@ -146,9 +161,10 @@ def rate_share(schedule: Schedule, step: int, spent_s: float = 0) -> float:
 
 
 def _optimizers(task: Task, schedule: Schedule, accelerator: Accelerator) -> list[torch.optim.Optimizer]:
-    by_muon = set(task.matrices)
-    others = [parameter for parameter in task.model.parameters() if parameter not in by_muon]
-    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)]
+    apart = {*task.matrices, *task.pretrained}
+    others = [parameter for parameter in task.model.parameters() if parameter not in apart]
+    groups = [{"params": list(group)} for group in (others, task.pretrained) if group]
+    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)]
     if task.matrices:
         dtype = torch.bfloat16 if accelerator.mixed_precision == "bf16" else torch.float32
         optimizers.append(Muon(task.matrices, schedule.matrix_learning_rate, schedule.weight_decay, dtype))
@@ -177,15 +193,10 @@ def _resume(path: Path, task: Task, optimizers: Sequence[torch.optim.Optimizer])
     with explained(f"Cannot read the checkpoint {path}", cure):
         state = torch.load(path, map_location="cpu", weights_only=True)
         check_version(state["version"], "checkpoint", path)
-        if (task.name, state["version"]) == ("punctuator", 1):
-            # It read no hints. They are its last parameter, and start afresh.
-            state["model"] = task.model.state_dict() | state["model"]
-            (group,) = state["optimizers"][0]["param_groups"]
-            group["params"].append(len(group["params"]))
         if changed := [key for key, value in state["settings"].items() if task.settings.get(key) != value]:
             raise GujiError(f"{path} was trained with another {changed[0]}. {cure}")
         task.model.load_state_dict(state["model"])
         for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
     log.info("%s: resuming after step %d", task.name, state["step"])
-    return state["step"], state.get("spent_s", 0.0)
+    return state["step"], state["spent_s"]

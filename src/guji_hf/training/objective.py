@@ -57,7 +57,7 @@ class Objective(nn.Module):
 
         source_mask = batch.source != PAD_ID
         memory = model.encoder.read(functional.embedding(place[batch.source], table), source_mask)
-        states, attentions = model.decoder(functional.embedding(place[previous], table), memory, source_mask)
+        states, attentions = model.write(functional.embedding(place[previous], table), memory, source_mask)
         logits = functional.linear(states.flatten(0, 1), table, (model.output_bias - chances.log())[chosen])
         labels = place[batch.target].masked_fill(~real, IGNORED_LABEL).flatten()
         losses = functional.cross_entropy(

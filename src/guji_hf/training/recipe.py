@@ -36,12 +36,14 @@ class Schedule(Section):
     batches_per_step: PositiveInt = 1
     learning_rate: PositiveFloat
     matrix_learning_rate: PositiveFloat = 4e-3
+    pretrained_learning_rate: PositiveFloat = 1e-4
     warmup_steps: NonNegativeInt = 0
     decay_share: Share
     weight_decay: NonNegativeFloat = 0
     validate_every_steps: PositiveInt
     checkpoint_every_s: NonNegativeFloat = 300
     time_limit_s: PositiveFloat | None = None
+    finish_s: PositiveFloat | None = None
 
 
 class ParserRecipe(Section):
@@ -88,6 +90,14 @@ class Architecture(Section):
         return self
 
 
+class BertArchitecture(Section):
+    """Its sizes are those of the recipe's BERT."""
+
+    backbone: Literal["bert"]
+    shared_layers: Annotated[list[NonNegativeInt], Field(min_length=1)]
+    dropout: Share
+
+
 class Mix(Section):
     longest_source: Annotated[int, Field(ge=8, le=300)]  # its longest output must fit the position table
     non_historical_repeats: PositiveInt
@@ -99,6 +109,7 @@ class Mix(Section):
     small_book_repeats: PositiveInt = 1
     synonym_tries: NonNegativeInt = 0
     pairs_per_genre: NonNegativeInt = 0
+    historical_pairs: NonNegativeInt = 0
     distilled_pairs: NonNegativeInt = 0
     titles: bool = True
     fullness_tags: bool = True
@@ -117,7 +128,7 @@ class TranslatorRecipe(Section):
     tables: Literal["both", "skipgram", "bert", "random"] = "both"
     label_smoothing: Share = 0.0
     drop_worst_share: Share = 0.0
-    model: Architecture
+    model: Architecture | BertArchitecture
     mix: Mix
     schedule: Schedule
 
@@ -181,16 +192,20 @@ class Recipe(Section):
     reproduce: ReproduceRecipe
 
 
-def load_recipe(name: str, bert: str | None = None, minutes: float | None = None) -> Recipe:
+def load_recipe(
+    name: str, bert: str | None = None, minutes: float | None = None, finish: float | None = None
+) -> Recipe:
     """Read a recipe of the package by its name, or any other by its path.
 
     `bert` replaces the BERT that it names, and `minutes` the time limit of each network's schedule.
+    With `finish`, a network instead decays from its checkpoint for so many minutes.
     """
     settings = _read(name)
     try:
         recipe = Recipe.model_validate(settings)
-        changes = ({"bert": bert} if bert else {}) | ({"schedule": {"time_limit_s": 60 * minutes}} if minutes else {})
-        limit = {key: value for key, value in changes.items() if key != "bert"}
+        times = {"time_limit_s": minutes, "finish_s": finish}
+        limit = {"schedule": {key: 60 * value for key, value in times.items() if value}}
+        changes = limit | ({"bert": bert} if bert else {})
         return changed(recipe, {"translator": changes, "classifier": changes, "punctuator": limit})
     except ValidationError as error:
         first = error.errors()[0]
@@ -218,5 +233,7 @@ def _read(name: str) -> dict[str, Any]:
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    if "backbone" in changes and "backbone" not in base:  # the two kinds of model have different keys
+        return dict(changes)
     nested = {key: _merged(base[key], own) for key, own in changes.items() if isinstance(own, dict) and key in base}
     return {**base, **changes, **nested}

@@ -4,15 +4,19 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
+import torch
 from accelerate.utils import set_seed
 from datasets import Dataset
 from torch import Tensor
 
 from ..core.assembly import SHARED, Habits
+from ..core.characters import PAUSES, STOPS
 from ..core.edges import load_parser
 from ..core.errors import GujiError
+from ..core.modeling_translator import GujiTranslatorModel
 from ..core.routing import GENRES
 from ..core.storage import atomic_folder, check_replaceable
 from ..core.vocabulary import Vocabulary
@@ -21,21 +25,24 @@ from ..corpus.prepare import corpus_fingerprint, load_corpus
 from ..corpus.quotes import restore_quotes
 from ..corpus.sources import VERSE_BOOK
 from ..corpus.synonyms import learn_synonyms, with_synonyms
+from ..engines.folder import BUNDLED, ModelFolder
 from ..engines.model import open_model, own_or_bundled
 from ..engines.pytorch import load_model, store_model
 from .batches import Row, TrainingPairs
 from .embeddings import embeddings_fingerprint, load_embeddings
 from .fitting import fit_translator, validate
+from .from_bert import translator_from_bert
 from .growth import grown
 from .initial_weights import new_translator
 from .loop import start_accelerator
-from .recipe import Mix, Recipe
+from .recipe import BertArchitecture, Mix, Recipe, TranslatorRecipe
 
 log = logging.getLogger(__name__)
 _COMMON_CHARACTERS = 1200
 _KEPT_SHARE = 0.85
 _SMALL_BOOK_PAIRS = 8000
 _SYNONYM_EVIDENCE_PAIRS = 150_000
+_FITTING_SENTENCES = 200
 
 
 def train_translator(
@@ -71,12 +78,13 @@ def train_translator(
             model, vocabulary = load_model(folder), folder.vocabulary
             skipgram, origin = model.encoder.embedding.skipgram, {"embeddings": folder.fingerprint()}
         else:
-            vocabulary, skipgram = load_embeddings(embeddings, key)
-            origin = {"embeddings": embeddings_fingerprint(embeddings)}
+            vocabulary, skipgram, origin = _first_embeddings(embeddings, key, settings)
         # Each stage of a long training meets the pairs in an order of its own.
         seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
         rows = mixed_rows(rows_of(splits["train"], key), settings.mix, vocabulary, skipgram, run, seed)
         held_out, taught = held_out_rows(splits["validation"], key, settings.validation_sentences), None
+        if "verse" in splits and key != "historical":
+            held_out += held_out_rows(splits["verse"], SHARED, settings.validation_sentences // 2)
         if start and folder and settings.mix.distilled_pairs:
             from .distillation import distilled_rows  # only this needs CTranslate2
 
@@ -91,8 +99,7 @@ def train_translator(
             size, model = model.num_parameters(), grown(model, settings.model)
             start_share = settings.start_share * (model.num_parameters() == size)
         else:
-            start_share = 0.0
-            model = new_translator(settings, vocabulary, skipgram, pairs.token_counts)
+            start_share, model = 0.0, _first_model(settings, skipgram, pairs)
 
         identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
         name = "translator" if key == SHARED else f"translator-{key}"
@@ -118,8 +125,29 @@ def train_translator(
         store_model(output, *trained[keys[0]])
 
 
+def _first_embeddings(folder: Path, key: str, settings: TranslatorRecipe) -> tuple[Vocabulary, Tensor, dict[str, str]]:
+    """The vocabulary, the skip-gram table and their fingerprint. A BERT backbone can take the bundled ones."""
+    if not isinstance(settings.model, BertArchitecture):
+        return *load_embeddings(folder, key), {"embeddings": embeddings_fingerprint(folder)}
+    if folder.exists():
+        (vocabulary, table), origin = load_embeddings(folder, key), embeddings_fingerprint(folder)
+    else:
+        bundled = ModelFolder.open(BUNDLED / "translator")
+        (stored,) = bundled.weights("encoder.embedding.skipgram").values()
+        vocabulary, table, origin = bundled.vocabulary, torch.from_numpy(stored), sha256(stored).hexdigest()
+    characters = vocabulary.of_characters()
+    return characters, table[[vocabulary.ids[token] for token in characters.tokens]], {"embeddings": origin}
+
+
+def _first_model(settings: TranslatorRecipe, skipgram: Tensor, pairs: TrainingPairs) -> GujiTranslatorModel:
+    if not isinstance(settings.model, BertArchitecture):
+        return new_translator(settings, pairs.vocabulary, skipgram, pairs.token_counts)
+    sample = [row.target[:40] for row in pairs.rows[:: 1 + len(pairs.rows) // _FITTING_SENTENCES]]
+    return translator_from_bert(settings.bert, settings.model, pairs.vocabulary, skipgram, pairs.token_counts, sample)
+
+
 def rows_of(pairs: Dataset, key: str) -> list[Row]:
-    """The pairs of one genre, or of all for a SHARED translator. Only that has a tag for verse."""
+    """The pairs of one genre, or of all for a SHARED translator. Only that tells verse from prose."""
     columns = pairs.select_columns(["source", "target", "genre", "book"])[:]
     return [
         Row(source, target, "verse" if (book, key) == (VERSE_BOOK, SHARED) else genre, book)
@@ -130,7 +158,7 @@ def rows_of(pairs: Dataset, key: str) -> list[Row]:
 
 def held_out_rows(pairs: Dataset, key: str, most: int) -> list[Row]:
     rows = rows_of(pairs.shuffle(seed=0, keep_in_memory=True), key)[:most]
-    return [row._replace(source=restore_quotes(row.source, row.source)[0]) for row in rows]
+    return [_with_stop(row._replace(source=restore_quotes(row.source, row.source)[0])) for row in rows]
 
 
 def mixed_rows(
@@ -154,7 +182,7 @@ def mixed_rows(
     }
     sizes = Counter(row.book for row in rows if row.genre == "non-historical")
     extra = {book: mix.small_book_repeats for book, size in sizes.items() if size < _SMALL_BOOK_PAIRS}
-    mixed = [row for row in rows for _ in range(repeats[row.genre] * extra.get(row.book, 1))]
+    mixed = [_with_stop(row) for row in rows for _ in range(repeats[row.genre] * extra.get(row.book, 1))]
     lines = [(row.source, row.target) for row in rows if row.genre == "verse"]
     mixed += [Row(*pair, "verse") for _ in range(mix.couplet_repeats) for pair in couplets(lines, rng)]
     if mix.synonym_tries and any(row.genre == "non-historical" for row in rows):
@@ -167,6 +195,13 @@ def mixed_rows(
     if not mixed:
         raise GujiError("The recipe leaves no pairs to train on. Prepare a larger corpus, or widen the mix.")
     return mixed
+
+
+def _with_stop(row: Row) -> Row:
+    """A lone line of verse has no stop in the corpus, and always gets one in use."""
+    if row.genre == "verse" and row.source[-1] not in PAUSES and row.target[-1] in STOPS:
+        return row._replace(source=row.source + row.target[-1])
+    return row
 
 
 def _always_copied(rows: Sequence[Row], vocabulary: Vocabulary) -> str:
