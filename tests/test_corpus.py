@@ -11,13 +11,19 @@ from hypothesis import strategies as st
 
 from guji_hf import GujiError
 from guji_hf.core.characters import PLACEHOLDERS
+from guji_hf.corpus.alignment import Aligner
 from guji_hf.corpus.augment import couplets, with_placeholders
 from guji_hf.corpus.cleaning import clean
-from guji_hf.corpus.dates import repair_dates
+from guji_hf.corpus.copying import Copying
 from guji_hf.corpus.fullness import Fullness
-from guji_hf.corpus.prepare import load_corpus, prepare
+from guji_hf.corpus.prepare import load_corpus, prepare, save_corpus
 from guji_hf.corpus.quotes import restore_quotes
-from guji_hf.corpus.sources import Pair, read_classical_modern
+from guji_hf.corpus.repair.dates import repair_dates
+from guji_hf.corpus.repair.lookalikes import repair_lookalikes
+from guji_hf.corpus.repair.names import repair_names
+from guji_hf.corpus.runs import passages
+from guji_hf.corpus.short import short_pairs
+from guji_hf.corpus.sources import VERSE_BOOK, Pair, read_classical_modern
 from guji_hf.corpus.splits import genre_of, split_of
 
 
@@ -120,30 +126,121 @@ def test_names_that_the_sentence_lacks_leave_the_target():
         ("累迁侍郎。", "洪昉多次升迁为侍郎。"),
         ("帝大兴之。", "太宗大为高兴。"),
     )
-    kept, _ = clean([pairs], [])
-    assert [pair.target for pair in kept[1:]] == ["昉说：可以。", "他多次升迁为侍郎。", "皇帝大为高兴。"]
-    assert kept[1].supplied_names == [("洪", "昉")]
+    repair_names([pairs])
+    assert [pair.target for pair in pairs[1:]] == ["昉说：可以。", "他多次升迁为侍郎。", "皇帝大为高兴。"]
+    assert pairs[1].supplied_names == [("洪", "昉")]
 
 
-def test_each_rule_counts_what_it_drops():
-    good = ("帝好读《汉书》。", "皇帝喜欢读《汉书》。")
-    faulty = {
-        "empty": ("。", "没有。"),
-        "source in validation or test": ("天下之民皆引领而望之。", "天下的民众都伸长脖子望着他。"),
-        "duplicate": good,
-        "debris": ("帝崩<br>。", "皇帝去世<br>。"),
-        "target copies source": ("东至于海西至于流沙。", "东至于海西至于流沙。"),
-        "length ratio": ("使者至而诸将皆不肯出迎。", "使者到。"),
-        "little in common": ("城中食尽。", "他们连夜逃走了。"),
-        "clause left out or added": ("使者至京，诸将皆不肯出。", "使者经过长途跋涉至京城。"),
-        "date lost or guessed": ("至丁丑而雨止。", "到那时雨才停止。"),
-        "figure lost or added": ("斩首三千七百。", "斩首三千多人。"),
-        "title added": ("故曰民无信不立。", "所以《论语》说民无信不立。"),
-        "character garbled": ("出为琅邪太守。", "出任琅笽太守。"),
-    }
-    kept, report = clean([chapter(good, *faulty.values())], chapter(("天下之民，皆引领而望之", "")))
-    assert [(pair.source, pair.target) for pair in kept] == [good]
-    assert report.dropped == dict.fromkeys(faulty, 1)
+def around(*texts):
+    """The pairs as a chapter of their own, beside enough ordinary ones to learn from."""
+    rng = random.Random(0)
+    own = [Pair(source, target, "笔记", "own", line) for line, (source, target) in enumerate(texts, 1)]
+    return [own, *(chapter(*toy.chapter(rng, 20)) for _ in range(30))]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "repaired"),
+    [
+        ("王怒。", "淮南王大怒。", "王大怒。"),
+        ("谢曰：可。", "谢安说：可以。", "谢说：可以。"),
+        ("布反。", "黥布反叛。", "布反叛。"),
+        ("齐师败。", "北齐军队战败。", "齐军队战败。"),
+        ("齐主至。", "北齐主到了。", "齐主到了。"),
+        ("攻叶。", "进攻叶州。", "进攻叶。"),
+        ("晋侯卒。", "晋文公去世。", "晋侯去世。"),
+        ("上曰：善。", "唐太宗说：好。", "皇上说：好。"),
+        ("高祖崩。", "汉高祖去世。", "高祖去世。"),
+        ("太祖至。", "曹操到了。", "太祖到了。"),
+        ("汉王至。", "汉王刘邦到了。", "汉王到了。"),
+        ("贞观初，卒。", "唐太宗贞观初年，去世。", "贞观初年，去世。"),
+        ("伐齐。", "攻打齐国。", "攻打齐国。"),
+        ("子曰：可。", "孔子说：可以。", "孔子说：可以。"),
+        ("入关。", "进入函谷关。", None),
+        ("攻之。", "曹操进攻刘邦。", None),
+        ("从征太原。", "跟从齐国出征太原。", None),
+    ],
+)
+def test_a_name_is_cut_back_to_the_source_or_else_the_pair_fails(source, target, repaired):
+    # A name is known by the lines that copy it.
+    names = "齐主 淮南王 谢安 黥布 北齐 叶州 晋文公 曹操 刘邦 函谷关 齐国 孔子".split()
+    copied = [(f"{name}曰：可。", f"{name}说：可以。") for name in names for _ in range(12)]
+    biography = [("谢安，字安石。", "谢安，字安石。"), ("安至。", "谢安到了。")]
+    chapters = [chapter((source, target)), chapter(*copied), chapter(*biography), chapter(*biography)]
+    chapters.append(chapter(*[("是。", "是。")] * 1500))
+    pair = chapters[0][0]
+    failed = any(one is pair for one in repair_names(chapters).failed)
+    assert (None if failed else pair.target) == repaired
+
+
+def test_look_alikes_are_corrected_and_translations_are_not():
+    texts = [
+        *[("过泗。", "渡过泅。"), ("至泗州。", "到泅州。"), ("赐谥文。", "赐谧文。"), ("琅邪人。", "琅笽人。")],
+        ("劭至。", "劭到了。"),
+        *[("有犬。", "有狗。"), ("杀犬。", "杀狗。"), ("王曰：是。", "王说：是。"), ("在於此。", "在于此。")] * 3,
+        *[("应劭曰：是。", "应肋说：是。")] * 3,
+        ("三日後归。", "三曰後纔回来。"),
+    ]
+    pairs = chapter(*texts)
+    assert repair_lookalikes(pairs) == 8
+    assert [pair.target for pair in pairs[:4]] == ["渡过泗。", "到泗州。", "赐谥文。", "琅邪人。"]
+    assert [pair.target for pair in pairs[-2:]] == ["应劭说：是。", "三日後才回来。"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "source", "target"),
+    [
+        ("empty", "。", "没有。"),
+        ("source held out", "天下之民皆引领而望之。", "天下的民众都伸长脖子望着他。"),
+        ("source held out", "孤舟过小溪，明月照大江。", "孤舟驶过小溪，明月照着大江。"),
+        ("debris", "帝崩<br>。", "皇帝去世<br>。"),
+        ("target copies source", "伐秦，克之，乃还。", "伐秦，克之，乃回还。"),
+        ("half translated", "晏曰：伐秦。", "晏曰：去攻打秦。"),
+        ("length ratio", "使者至而诸将皆不肯出迎。", "使者到。"),
+        ("date lost or guessed", "至丁丑而雨止。", "到那时雨才停止。"),
+        ("figure lost or added", "斩首三千七百。", "斩首三千多人。"),
+        ("title added", "故曰民无信不立。", "所以《论语》说民无信不立。"),
+        ("name added", "太祖伐秦。", "太祖、太宗攻打秦。"),
+        ("character garbled", "敬瑄至蜀。", "敬到达蜀。"),
+        ("misaligned", "伐秦，克之。", "于是返回，防守楚。"),
+        (
+            "clause left out or added",
+            "謇伐燕、鲁、卫，守蜀、越，至秦、楚，如齐。",
+            "謇攻打燕、鲁、卫，防守蜀、越，到达秦、楚，前往齐，于是返回，获得胜利，于是返回。",
+        ),
+        (None, "秦、楚、齐、燕、鲁、卫、蜀、越。", "秦、楚、齐、燕、鲁、卫、蜀、越。"),
+        (None, "克之，乃还。", "获得胜利，于是返回。"),
+    ],
+)
+def test_each_rule_counts_what_it_drops(rule, source, target):
+    held_out = [*chapter(("天下之民，皆引领而望之", "")), Pair("孤舟过小溪", "", VERSE_BOOK, "valid", 1)]
+    kept, report = clean(around((source, target)), held_out)
+    assert {name for name, count in report.dropped.items() if count} == {"duplicate", rule} - {None}
+    assert any(pair.chapter == "own" and pair.line for pair in kept) == (rule is None)
+
+
+def test_short_pairs_are_aligned_clauses_and_no_part_of_the_running_text(tmp_path):
+    kept, report = clean(around(("伐秦，克之。", "攻打秦，获得胜利。")), [])
+    short = {(pair.source.rstrip("。"), pair.target.rstrip("。")) for pair in kept if pair.line == 0}
+    assert ("克之", "获得胜利") in short
+    assert all(len(source) <= 6 for source, _ in short)
+    assert report.added.total() == sum(pair.line == 0 for pair in kept)
+    train = save_corpus({"train": kept}, tmp_path / "corpus")["train"]
+    assert [source for run in passages(train) for source in run] == [pair.source for pair in kept if pair.line]
+
+
+def test_numbers_and_items_of_lists_translate_as_themselves():
+    pairs = chapter(*[("有秦、楚、齐四。", "共有秦、楚、齐四个。")] * 2000)
+    labels = short_pairs(pairs, Aligner(pairs), Copying(pairs))
+    assert {pair.source.rstrip("。") for pair in labels} == {"四", "楚"}
+    assert all(pair.source == pair.target for pair in labels)
+
+
+def test_held_out_verse_is_a_split_of_its_own(upstream, tmp_path):
+    prepare(str(upstream / "corpus"), str(upstream / "verse"), tmp_path / "corpus")
+    splits = load_corpus(tmp_path / "corpus")
+    assert list(splits["verse"]["source"]) == ["孤舟过小溪"]
+    assert [row["source"] for row in splits["train"] if row["book"] == VERSE_BOOK] == ["明月照大江"]
+    assert len(splits["train"]) > 1000
 
 
 @given(st.integers())

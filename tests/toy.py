@@ -49,7 +49,9 @@ def write_corpus(root):
 def write_verse(root):
     root.mkdir(parents=True)
     row = {"translation": "明亮的月光照着大江。", "choices": ["孤舟过小溪", "明月照大江"], "answer": 1}
-    (root / "train.jsonl").write_text(json.dumps(row) + "\n", encoding="utf-8")
+    held_out = {"translation": "孤独的小舟驶过小溪。", "choices": row["choices"], "answer": 0}
+    for name, rows in (("train", [row, held_out]), ("valid", [held_out])):
+        (root / f"{name}.jsonl").write_text("".join(json.dumps(one) + "\n" for one in rows), encoding="utf-8")
 
 
 def write_treebank(root):

@@ -10,8 +10,8 @@ from datasets import Dataset, DatasetDict, Features, List, Value
 from ..core.errors import explained
 from ..core.storage import atomic_folder, check_replaceable, read_manifest
 from .cleaning import CleaningReport, clean
-from .sources import CCPM_URL, CLASSICAL_MODERN_URL, VERSE_BOOK, Pair, read_ccpm, read_classical_modern
-from .splits import SPLITS, genre_of, split_of
+from .sources import CCPM_URL, CLASSICAL_MODERN_URL, Pair, read_ccpm, read_classical_modern
+from .splits import SPLITS, VERSE_SPLIT, genre_of, split_of
 
 _FEATURES = Features(
     source=Value("string"),
@@ -29,20 +29,19 @@ def prepare(corpus: str | None, verse: str | None, output: Path) -> tuple[Datase
     check_replaceable(output, "corpus")
     prose = read_classical_modern(corpus or CLASSICAL_MODERN_URL)
     found = read_ccpm(verse or CCPM_URL) + prose
-    chapters: dict[str, list[list[Pair]]] = {split: [] for split in SPLITS}
+    chapters: dict[str, list[list[Pair]]] = {split: [] for split in (*SPLITS, VERSE_SPLIT)}
     for chapter in filter(None, found):
-        first = chapter[0]
-        chapters["train" if first.book == VERSE_BOOK else split_of(first.book, first.chapter)].append(chapter)
-    held_out = {split: [pair for chapter in chapters[split] for pair in chapter] for split in SPLITS[1:]}
-    train, report = clean(chapters["train"], held_out["validation"] + held_out["test"])
-
-    return save_corpus({"train": train, **held_out}, output, repaired=report.repaired, dropped=report.dropped), report
+        chapters[split_of(chapter[0].book, chapter[0].chapter)].append(chapter)
+    training = chapters.pop("train")
+    held_out = {split: [pair for chapter in own for pair in chapter] for split, own in chapters.items()}
+    train, report = clean(training, [pair for own in held_out.values() for pair in own])
+    return save_corpus({"train": train, **held_out}, output, **vars(report)), report
 
 
 def save_corpus(pairs: Mapping[str, Sequence[Pair]], output: Path, **facts: Any) -> DatasetDict:
     splits = DatasetDict({split: _dataset(own) for split, own in pairs.items()})
     with atomic_folder(output, "corpus", **facts) as draft:
-        splits.save_to_disk(str(draft), num_shards=dict.fromkeys(SPLITS, 1))
+        splits.save_to_disk(str(draft), num_shards=dict.fromkeys(splits, 1))
     return splits
 
 

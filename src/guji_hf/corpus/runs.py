@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
 from datasets import Dataset
 
-from .sources import VERSE_BOOK
+from .sources import CUT_LINE, VERSE_BOOK
+
+
+def running_text(pairs: Dataset) -> Dataset:
+    """The split without the short pairs that were cut from others."""
+    return pairs.select(np.flatnonzero(pairs.with_format("numpy")["line"][:] != CUT_LINE))
 
 
 def passages(pairs: Dataset) -> Iterator[list[str]]:
     """Yield each unbroken run of sources. A dropped pair ends a run; each line of verse stands alone."""
-    columns = pairs.select_columns(["book", "chapter", "line", "source"])[:]
+    columns = running_text(pairs).select_columns(["book", "chapter", "line", "source"])[:]
     rows = enumerate(zip(columns["book"], columns["chapter"], columns["line"], columns["source"], strict=True))
     for (book, *_), group in groupby(rows, key=lambda row: (*row[1][:2], row[1][2] - row[0])):
         sources = [row[3] for _, row in group]

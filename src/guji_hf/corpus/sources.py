@@ -17,6 +17,7 @@ from ..core.errors import GujiError, explained
 CLASSICAL_MODERN_URL = "https://github.com/NiuTrans/Classical-Modern/archive/4e746ea.tar.gz"
 CCPM_URL = "https://github.com/THUNLP-AIPoet/CCPM/archive/e7db1a0.tar.gz"
 VERSE_BOOK = "CCPM"
+CUT_LINE = 0  # the line of a pair that was cut from another, and so is no part of the running text
 
 _CHAPTER_FILE = re.compile(r"(?:^|/)双语数据/([^/]+)/(?:(.+)/)?(source|target)\.txt$")
 _VERSE_FILE = re.compile(r"(?:^|/)(train|valid)\.jsonl(\.gz)?$")
@@ -29,7 +30,7 @@ class Pair:
     target: str
     book: str
     chapter: str
-    line: int  # from 1
+    line: int  # from 1, or CUT_LINE
     # (surname, given name) for each surname that the translator added and that repair took out.
     supplied_names: list[tuple[str, str]] = field(default_factory=list)
 

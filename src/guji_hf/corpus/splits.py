@@ -3,8 +3,10 @@
 from hashlib import sha1
 
 from ..core.characters import Genre
+from .sources import VERSE_BOOK
 
 SPLITS = ("train", "validation", "test")
+VERSE_SPLIT = "verse"  # validation for verse; a corpus of format 1 lacks it
 _BUCKETS = {57: "validation", 64: "test"}
 _HISTORIES = frozenset(
     "史记 汉书 后汉书 三国志 晋书 宋书 南齐书 梁书 陈书 魏书 北齐书 周书 隋书 南史 北史 旧唐书 新唐书 "
@@ -13,6 +15,8 @@ _HISTORIES = frozenset(
 
 
 def split_of(book: str, chapter: str) -> str:
+    if book == VERSE_BOOK:
+        return VERSE_SPLIT if chapter == "valid" else "train"
     path = f"{book}/{chapter}" if chapter else book
     return _BUCKETS.get(int(sha1(path.encode(), usedforsecurity=False).hexdigest(), 16) % 100, "train")
 
