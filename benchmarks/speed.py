@@ -57,12 +57,12 @@ def libraries(lines: Sequence[str]) -> dict[str, float]:
     import peer
 
     from guji_hf import Translator
-    from guji_hf.core.routing import evidence
+    from guji_hf.core.stages.routing import evidence
     from guji_hf.hub.export import two_stage_model
 
     translator, tenth = Translator(), lines[::10]
     warm("Translator.translate_each", lambda texts: list(translator.translate_each(texts)), lines)
-    warm("the router within that", partial(evidence, translator.path.genre_model), lines)
+    warm("the router within that", partial(evidence, translator.components.genre_model), lines)
     warm("the full classifier", partial(evidence, translator.full_classifier), tenth)
     warm("AutoModel", two_stage_model(translator.stored).translate, lines[::3])
     return {

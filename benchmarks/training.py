@@ -12,17 +12,17 @@ from accelerate import Accelerator
 from timing import seconds
 from torch.utils.flop_counter import FlopCounterMode
 
-from guji_hf.core.assembly import SHARED
-from guji_hf.core.modeling_translator import GujiTranslatorModel
-from guji_hf.core.vocabulary import PAD_ID
+from guji_hf.core.hf.modeling_translator import GujiTranslatorModel
+from guji_hf.core.pipeline.components import SHARED
+from guji_hf.core.text.vocabulary import PAD_ID
 from guji_hf.corpus.prepare import load_corpus
 from guji_hf.engines.model import open_model
 from guji_hf.engines.pytorch import load_model
-from guji_hf.training.batches import Epoch, TrainingPairs
-from guji_hf.training.fitting import fit_translator, objective
 from guji_hf.training.loop import start_accelerator
 from guji_hf.training.recipe import changed, load_recipe
-from guji_hf.training.translator import rows_of
+from guji_hf.training.translator.batches import Epoch, TrainingPairs
+from guji_hf.training.translator.fitting import fit_translator, objective
+from guji_hf.training.translator.train import rows_of
 
 WARM_STEPS, TIMED_STEPS, COUNTED_BATCHES, SIDE = 15, 30, 20, 2048
 

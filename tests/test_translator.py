@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from guji_hf import GujiError, Translator
-from guji_hf.core.script import to_traditional
+from guji_hf.core.text.script import to_traditional
 
 CLEAN = "帝问曰：“军中尚有粮乎？”对曰：“尽矣。”"
 

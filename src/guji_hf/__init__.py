@@ -8,6 +8,7 @@ from .core.results import Classification, Flag, Sentence, Translation
 if TYPE_CHECKING:
     from .translator import Translator
 
+__version__ = "0.1.0"
 __all__ = ["Classification", "Flag", "GujiError", "Sentence", "Translation", "Translator"]
 
 

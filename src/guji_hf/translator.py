@@ -8,17 +8,20 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from .core.assembly import Habits, Parts
-from .core.context import Scope
-from .core.engine import Engine
+from .core.decode.engine import Engine
 from .core.errors import explained, needs_extra
-from .core.name_memory import NameWeights
-from .core.options import Device, EngineName, GenreChoice, Script, check_choice
-from .core.results import Classification, Translation
-from .core.routing import GenreModel, Router
+from .core.options import Device, EngineName, Options, check_choice
+from .core.pipeline.components import Components, DecodingSettings
+from .core.results import Classification, Sentence, Translation
+from .core.stages.context import Scope
+from .core.stages.name_memory import FEATURE_SLOTS, SPREAD_SLOTS, NameWeights
+from .core.stages.routing import GenreModel, Router
 from .engines.ct2 import Ct2Engine, Ct2PauseModel
 from .engines.folder import CURE, ModelFolder
 from .engines.model import StoredModel, open_model
+from .study.alignment import Word, align
+from .study.alternatives import alternatives
+from .study.parse import Parse, parse
 
 
 class Translator:
@@ -27,10 +30,7 @@ class Translator:
     Args:
         model: A folder from `guji train`, `finetune` or `export`, or a Hub id. By default, the bundled model.
         engine: `ct2` is CTranslate2 in int8; `torch` is the slower reference, and needs the `hf` extra.
-        genre: With `auto` each sentence goes to the translator of its genre. With `none` the model is not told.
-        beam: The width of the first search. A sentence that fails a check is always searched more widely.
-        glossary: Renderings by term, or a CSV or TSV file of them.
-        script: The script of the translation. The source may be in either.
+        options: The fields of `Options`: `genre`, `beam`, `script` and `glossary`, which may also be a CSV or TSV file.
     """
 
     def __init__(
@@ -39,30 +39,25 @@ class Translator:
         *,
         engine: EngineName = "ct2",
         device: Device = "auto",
-        genre: GenreChoice = "auto",
-        beam: int = 1,
-        glossary: Mapping[str, str] | str | os.PathLike[str] | None = None,
-        script: Script = "simplified",
+        **options: Any,
     ) -> None:
         check_choice(engine, EngineName)
         check_choice(device, Device)
-        if isinstance(glossary, str | os.PathLike):
-            from .documents.table import read_glossary
-
-            glossary = read_glossary(Path(glossary))
+        self.options = _changed(Options(), options)
         self.stored, self._engine, self._device = open_model(model), engine, device
-        self.parts = _parts(self.stored, engine, device)
-        self._choose(genre, beam, glossary or {}, script)
+        self.components = _load(self.stored, engine, device)
+        self.pipeline = self.components.pipeline(self.options)
 
-    def _choose(self, genre: str, beam: int, glossary: Mapping[str, str], script: str) -> None:
-        self.path = self.parts.path(genre, beam, glossary, script)
-        self.language = "zh-Hant" if script == "traditional" else "zh-Hans"
-        self._options: dict[str, Any] = {"genre": genre, "beam": beam, "glossary": dict(glossary), "script": script}
+    @property
+    def language(self) -> str:
+        """The language tag of its translations."""
+        return "zh-Hant" if self.options.traditional else "zh-Hans"
 
     def with_options(self, **options: Any) -> "Translator":
-        """Another translator on the same loaded models, with another `genre`, `beam`, `glossary` or `script`."""
+        """Another translator on the same loaded models, with these options changed."""
         other = copy(self)
-        other._choose(**self._options | options)
+        other.options = _changed(self.options, options)
+        other.pipeline = self.components.pipeline(other.options)
         return other
 
     def translate(self, text: str, *, context: bool = True) -> Translation:
@@ -71,7 +66,11 @@ class Translator:
 
     def translate_each(self, texts: Iterable[str], *, context: bool = True) -> Iterator[Translation]:
         """Yield one translation for each text, reading ahead to fill batches. With `context` they are one document."""
-        return self.path.translate(texts, scope_of(context))
+        return self.pipeline.translate(texts, scope_of(context))
+
+    def stream(self, texts: Iterable[str], *, context: bool = True) -> Iterator[tuple[int, Sentence]]:
+        """Yield each sentence with the number of its text, the first ones soon. An empty text has an empty sentence."""
+        return self.pipeline.sentences(texts, scope_of(context), eager=True)
 
     def classify(self, text: str, *, context: bool = True) -> Classification | None:
         """The genre of a text, or None if it has no Chinese. The `torch` engine asks the full classifier."""
@@ -79,16 +78,37 @@ class Translator:
 
     def classify_each(self, texts: Iterable[str], *, context: bool = True) -> Iterator[Classification | None]:
         """Yield the genre of each text. With `context` they are one document, in which neighbours vote."""
-        path = self.path if self._engine == "ct2" else replace(self.path, genre_model=self.full_classifier)
-        return path.classify(texts, scope_of(context))
+        genres = self.pipeline.genres
+        if self._engine != "ct2":
+            genres = replace(genres, model=self.full_classifier)
+        return genres.classify(texts, scope_of(context))
 
     def punctuate(self, text: str) -> str:
         """Add pauses where the text has none, and modernise those of an edition that has only 。 or 、."""
-        return self.path.punctuate(text)
+        return self.pipeline.splitter.punctuate(text)
+
+    def align(self, source: str, text: str) -> list[Word]:
+        """For each word of a sentence, the characters of its translation `text` that render it."""
+        found = self.classify(source)
+        return align(self.pipeline, source, text, found.genre if found else "")
+
+    def alternatives(self, source: str, text: str = "", before: str = "") -> list[str]:
+        """Translations of a sentence other than `text`, the likeliest first. `before` is the text that precedes it."""
+        return alternatives(self.pipeline, source, before, text)
+
+    def readings(self, source: str) -> list[list[str]]:
+        """Every pinyin reading of each character, the usual one first. It needs the `app` extra."""
+        with needs_extra("app"):
+            from .study.pinyin import readings
+        return readings(source, self.components.vocabulary)
+
+    def parse(self, source: str) -> Parse:
+        """The characters of a sentence and the dependencies between them. It needs spaCy."""
+        return parse(self.pipeline.splitter, self.stored.parser(), source)
 
     def fingerprint(self) -> str:
         """The same for two translators only if they have the same weights and options."""
-        return repr([self.stored.fingerprint(), self._engine, self._device, self._options])
+        return repr([self.stored.fingerprint(), self._engine, self._device, vars(self.options)])
 
     @cached_property
     def full_classifier(self) -> GenreModel:
@@ -102,14 +122,27 @@ def scope_of(context: bool) -> Scope:
     return "document" if context else "sentence"
 
 
-def _parts(stored: StoredModel, engine: str, device: str) -> Parts:
+def _changed(options: Options, changes: Mapping[str, Any]) -> Options:
+    if isinstance(glossary := changes.get("glossary"), str | os.PathLike):
+        from .documents.table import read_glossary
+
+        changes = {**changes, "glossary": read_glossary(Path(glossary))}
+    return replace(options, **changes)
+
+
+def _load(stored: StoredModel, engine: str, device: str) -> Components:
+    """A damaged model is refused here, by the name of its folder, and not in the middle of a translation."""
     with explained(f"Cannot read the model in {stored.path}", CURE):
-        habits = {key: Habits.among(folder.manifest) for key, folder in stored.translators.items()}
+        settings = {key: DecodingSettings.from_manifest(folder.manifest) for key, folder in stored.translators.items()}
         names = NameWeights(**{name: table.ravel().data for name, table in stored.tables("names").weights().items()})
         router = Router(stored.tables("router").weights()["weights"].ravel())
-    return Parts(
+        if not router.weights.size:
+            raise ValueError("its router has no weights")
+        if min(len(names.people), len(names.uses)) < FEATURE_SLOTS or len(names.spread) < SPREAD_SLOTS:
+            raise ValueError("its name memory has too few weights")
+    return Components(
         stored.vocabulary,
-        {key: (_engine(engine, folder, device), habits[key]) for key, folder in stored.translators.items()},
+        {key: (_engine(engine, folder, device), settings[key]) for key, folder in stored.translators.items()},
         Ct2PauseModel(partial(stored.network, "punctuator")),
         names,
         router,
@@ -120,6 +153,6 @@ def _engine(name: str, folder: ModelFolder, device: str) -> Engine:
     if name == "ct2":
         return Ct2Engine(folder, device)
     with needs_extra("hf"):
-        from .core.torch_engine import TorchEngine
+        from .core.hf.torch_engine import TorchEngine
         from .engines.pytorch import load_model, torch_device
     return TorchEngine(load_model(folder).to(torch_device(device)))

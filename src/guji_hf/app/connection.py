@@ -8,7 +8,7 @@ from typing import Any
 from starlette.requests import Request
 
 from ..core.errors import GujiError
-from ..core.rounds import Journal, Result
+from ..core.journal import Journal, Result
 
 
 class _Stoppable(Journal):

@@ -12,14 +12,13 @@ from jinja2 import ChoiceLoader, PackageLoader
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 
-from ..core.edges import load_parser
 from ..core.errors import GujiError
 from ..documents.formats import EXTENSIONS, READABLE, text_book
 from ..documents.templating import TEMPLATES
 from ..jobs.book import Job
 from . import limits
 from .examples import EXAMPLES
-from .routes import Lanes, Options, reader_routes
+from .routes import Lanes, PageOptions, reader_routes
 
 _PAGE = Path(__file__).with_name("page")
 _TITLE = "古籍今读 · guji-hf"
@@ -35,7 +34,7 @@ def launch(model: str | None = None, **options: Any) -> gradio.Blocks:
             if not isinstance(text, str):
                 raise GujiError("Give one text.")
             limits.check_length(len(text))
-            passages = Job(lanes.choose(len(text), Options())[0]).passages(text_book(text))
+            passages = Job(lanes.choose(len(text), PageOptions())[0]).passages(text_book(text))
             return "".join(passage.text for passage in passages)
         except GujiError as error:
             raise gradio.Error(str(error), print_exception=False) from None
@@ -50,9 +49,9 @@ def launch(model: str | None = None, **options: Any) -> gradio.Blocks:
         gradio.HTML(markup, js_on_load=script, apply_default_css=False)
         gradio.api(translate, api_name="translate", concurrency_limit=16)
 
-    translator, _ = lanes.choose(0, Options())
+    translator, _ = lanes.choose(0, PageOptions())
     translator.translate(EXAMPLES[-1].text)  # loads the punctuator, so that the first visitor does not wait
-    Thread(target=load_parser, args=[translator.stored.parser()], daemon=True).start()
+    Thread(target=translator.parse, args=[EXAMPLES[-1].text], daemon=True).start()
     blocks.launch(
         css="".join(templates.get_template(name).render() for name in ("book.css", "reader.css")),
         theme=gradio.themes.Base(font=["system-ui"], font_mono=["monospace"]),

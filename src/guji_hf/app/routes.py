@@ -14,9 +14,9 @@ from fastapi.responses import JSONResponse, Response, StreamingResponse
 from pydantic import Base64Bytes, BaseModel, Field
 
 from ..core.errors import GujiError
-from ..core.options import GenreChoice, Script
+from ..core.options import GenreChoice, Options, Script
 from ..core.results import Sentence
-from ..core.routing import GENRES, likelier
+from ..core.stages.routing import GENRES, likelier
 from ..documents.book import Book
 from ..documents.formats import Format, open_book, text_book
 from ..documents.html import as_fragment
@@ -24,21 +24,23 @@ from ..documents.passage import Passage, to_translate
 from ..documents.table import parse_glossary
 from ..jobs.book import Job
 from ..translator import Translator
-from . import aids, limits
+from . import limits
 from .connection import while_connected
-from .gloss import gloss
+from .tree import draw_tree
 
 _LONGEST_PASSAGE = 2_000  # characters; a longer text is a book
 _PART_SENTENCES = 8
 
 
-class Options(BaseModel):
-    genre: GenreChoice = "auto"
-    script: Script = "simplified"
+class PageOptions(BaseModel):
+    """Those of `Options` that a visitor may set. The glossary comes as typed."""
+
+    genre: GenreChoice = Options.genre
+    script: Script = Options.script
     glossary: str = Field(default="", max_length=limits.MOST_GLOSSARY_CHARACTERS)
 
 
-class Source(Options):
+class Source(PageOptions):
     text: str = ""
     file: Base64Bytes | None = None
     name: str = Field(default="", max_length=255)
@@ -57,7 +59,7 @@ class Source(Options):
         )
 
 
-class Question(Options):
+class Question(PageOptions):
     source: str = Field(min_length=1, max_length=limits.LONGEST_SENTENCE)
     text: str = Field(default="", max_length=2 * limits.LONGEST_SENTENCE)
     before: str = Field(default="", max_length=_LONGEST_PASSAGE)
@@ -70,7 +72,7 @@ class Lanes:
     def __init__(self, model: str | None) -> None:
         self._lanes = [(Translator(model), CapacityLimiter(threads)) for threads in (8, 2)]
 
-    def choose(self, characters: int, options: Options) -> tuple[Translator, CapacityLimiter]:
+    def choose(self, characters: int, options: PageOptions) -> tuple[Translator, CapacityLimiter]:
         translator, threads = self._lanes[characters > _LONGEST_PASSAGE]
         terms = parse_glossary(options.glossary, "术语表 Glossary") if options.glossary.strip() else {}
         return translator.with_options(genre=options.genre, glossary=terms, script=options.script), threads
@@ -110,21 +112,21 @@ def reader_routes(lanes: Lanes) -> FastAPI:
             await to_thread.run_sync(Job(translator).write, book, source.format, stream, journal, limiter=threads)
         return Response(stream.getvalue(), media_type="application/octet-stream")
 
-    @routes.post("/gloss")
-    def glossed(question: Question) -> dict[str, Any]:
+    @routes.post("/alignment")
+    def alignment(question: Question) -> dict[str, Any]:
         translator, _ = lanes.choose(0, question)
-        found = translator.classify(question.source)
-        words = gloss(translator.path, question.source, question.text, found.genre if found else "")
-        return {"words": words, "pinyin": aids.pinyin(question.source, translator.parts.vocabulary)}
+        words = translator.align(question.source, question.text)
+        return {"words": words, "pinyin": translator.readings(question.source)}
 
     @routes.post("/alternatives")
     def alternatives(question: Question) -> list[str]:
-        return aids.alternatives(lanes.choose(0, question)[0].path, question.source, question.before, question.text)
+        translator, _ = lanes.choose(0, question)
+        return translator.alternatives(question.source, question.text, question.before)
 
     @routes.post("/tree")
     def tree(question: Question) -> str:
         translator, _ = lanes.choose(0, question)
-        return aids.tree(translator.path, translator.stored.parser(), question.source, question.english)
+        return draw_tree(translator.parse(question.source), question.english)
 
     return routes
 
@@ -135,7 +137,7 @@ def _parts(translator: Translator, book: Book) -> Iterator[dict[str, Any]]:
     texts = list(map(to_translate, paragraphs))
     part: list[Sentence] = []
     done, weight, historical = 0, 0, 0.0
-    for number, sentence in translator.path.sentences(texts, "document", eager=True):
+    for number, sentence in translator.stream(texts):
         part.append(sentence)
         size = len(sentence.source.strip())
         done, weight = done + len(sentence.source), weight + size

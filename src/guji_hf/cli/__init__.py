@@ -4,9 +4,11 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+from .. import __version__
 from ..core.errors import GujiError
 from . import classify, data, evaluate, export, finetune, publish, punctuate, reader, reproduce, train, translate
 
@@ -28,6 +30,21 @@ app.command()(publish.publish)
 app.command()(train.train)
 app.command()(reproduce.reproduce)
 app.add_typer(data.app, name="data")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"guji-hf {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
 
 
 class _Warnings(logging.Handler):

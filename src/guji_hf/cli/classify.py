@@ -21,7 +21,7 @@ def classify(
     device: options.DeviceOption = "auto",
 ) -> None:
     """Print the genre, a tab and its probability. With --engine torch, by the full BERT-GCN-LSTM classifier."""
-    from ..core import segments
+    from ..core.text import segments
     from ..translator import Translator
 
     source = read_input(text, input_file, encoding)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..core.errors import GujiError, needs_extra
+from ..core.options import Options
 from ..core.overwriting import protecting
 from . import options
 
@@ -25,7 +26,7 @@ def evaluate(
     force: options.Force = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
     no_context: options.NoContext = False,
-    beam: options.Beam = 1,
+    beam: options.Beam = Options.beam,
     model: options.Model = None,
     engine: options.Engine = "ct2",
     device: options.DeviceOption = "auto",
@@ -35,7 +36,7 @@ def evaluate(
     from ..engines.model import RESULTS_FILE
     from ..translator import Translator
 
-    if record and (pairs or no_context or beam != 1):
+    if record and (pairs or no_context or beam != Options.beam):
         raise GujiError("--record is for a split of the corpus with default settings. Leave out the other options.")
     translator = Translator(model, engine=engine, device=device, beam=beam)
     results = translator.stored.path / RESULTS_FILE

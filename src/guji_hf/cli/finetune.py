@@ -21,7 +21,7 @@ def finetune(
     with needs_extra("train"):
         from ..engines.model import open_model
         from ..jobs.inputs import model_folders
-        from ..training.finetune import finetune
+        from ..training.translator.finetune import finetune
 
     with protecting(pairs, *model_folders(open_model(model)), force=force):
         report = finetune(pairs, output, model, steps)

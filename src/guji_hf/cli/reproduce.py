@@ -15,7 +15,7 @@ def reproduce(
         str | None, Argument(help="A TOML file or a recipe's name. Default: paper on a GPU, else paper-cpu.")
     ] = None,
     corpus: Corpus = CORPUS,
-    run: Annotated[Path, Option(help="The folder for the data sample and every arm's model.")] = Path("work/paper"),
+    run: Annotated[Path, Option(help="The folder for the data sample and every model.")] = Path("work/paper"),
     output: Annotated[Path, Option("--output", "-o", help="The results.")] = Path("benchmarks/results/paper.json"),
     bert: Bert = None,
     force: Force = False,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..core.errors import GujiError
 from ..core.overwriting import protecting
 from ..documents.book import Book
-from ..documents.formats import open_book, text_book, write_text
+from ..documents.formats import check_text_output, open_book, text_book, write_text
 from ..jobs.output import writing
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def write_output(pieces: Callable[[], Iterable[str]], output: Path | None, comma
     """`pieces` is not called unless the output may be written."""
     from ..jobs.inputs import model_folders
 
+    check_text_output(output)
     with protecting(*model_folders(model)), writing(output, command) as stream:
         write_text(stream, pieces())
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from ..core.options import GenreChoice, Script
+from ..core.options import GenreChoice, Options, Script
 from ..core.overwriting import protecting
 from ..documents.formats import Format, open_book, output_format
 from ..jobs.bar import progress_bar
@@ -31,10 +31,10 @@ def translate(
     asked: Annotated[Format | None, Option("--format", help="Default: by the output's extension.")] = None,
     encoding: options.Encoding = None,
     column: Annotated[str | None, Option(help="The column of a CSV, TSV or JSONL file to translate.")] = None,
-    script: Annotated[Script, Option(help="The script of the translation.")] = "simplified",
-    genre: Annotated[GenreChoice, Option(help="The kind of text, in place of the router's choice.")] = "auto",
+    script: Annotated[Script, Option(help="The script of the translation.")] = Options.script,
+    genre: Annotated[GenreChoice, Option(help="The kind of text, in place of the router's choice.")] = Options.genre,
     glossary: Annotated[Path | None, Option(help="A CSV or TSV file of terms and their renderings.")] = None,
-    beam: options.Beam = 1,
+    beam: options.Beam = Options.beam,
     model: options.Model = None,
     engine: options.Engine = "ct2",
     device: options.DeviceOption = "auto",

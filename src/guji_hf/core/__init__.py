@@ -1,1 +1,1 @@
-"""Text handling and the models. Flat, with relative imports only, so that it can travel to the Hub."""
+"""All the code that travels to the Hub. Export flattens it, so imports are relative and file names unique."""

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
-from .characters import Genre
+Genre = Literal["historical", "non-historical"]
+Origin = Literal["model", "as-typed"]  # where a translation comes from
 
 
 class Flag(StrEnum):
@@ -35,6 +37,7 @@ class Sentence:
     flags: tuple[Flag, ...]
     genre: Genre  # as detected, even where the caller chose the translator
     genre_probability: float
+    origin: Origin = "model"
 
 
 @dataclass(frozen=True)
@@ -63,3 +66,9 @@ class Translation:
     @property
     def flags(self) -> tuple[Flag, ...]:
         return tuple(sorted({flag for sentence in self.sentences for flag in sentence.flags}))
+
+    @property
+    def origin(self) -> Origin:
+        """That of the longest sentence that was not kept as typed."""
+        translated = [sentence for sentence in self.sentences if sentence.origin != "as-typed"]
+        return max(translated, key=lambda sentence: len(sentence.source)).origin if translated else "as-typed"

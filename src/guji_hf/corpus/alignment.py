@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.characters import MARKS
+from ..core.text.characters import MARKS
 from .sources import Pair
 from .splits import genre_of
 

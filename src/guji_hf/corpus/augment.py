@@ -7,7 +7,17 @@ from functools import cache
 
 from opencc import OpenCC
 
-from ..core.characters import CLOSE_QUOTE, FIGURE, HAN, OPEN_QUOTE, PAUSES, PLACEHOLDERS, SEXAGENARY, STOPS, clauses
+from ..core.text.characters import (
+    CLOSE_QUOTE,
+    FIGURE,
+    HAN,
+    OPEN_QUOTE,
+    PAUSES,
+    PLACEHOLDERS,
+    SEXAGENARY,
+    STOPS,
+    clauses,
+)
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _INNER_PAUSE = re.compile("[，、；](?=.)")

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ..core.characters import BOOK_TITLE, HAN, MARKS, clauses, han_only
-from ..core.figures import changes_figure, guesses_day
+from ..core.text.characters import BOOK_TITLE, HAN, MARKS, clauses, han_only
+from ..core.text.figures import changes_figure, guesses_day
 from .alignment import Aligner, Fit
 from .copying import Copying
 from .quotes import restore_quotes

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..core.characters import BOOK_TITLE, HAN, clauses, han_only
+from ..core.text.characters import BOOK_TITLE, HAN, clauses, han_only
 from .dictionary import is_unusual, plain_words, variants
 from .sources import Pair
 from .splits import genre_of

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.vocabulary import FULLNESS_TAGS
+from ..core.text.vocabulary import FULLNESS_TAGS
 
 _FITTING_ROUNDS = 25
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from ..core.characters import CLOSE_QUOTE, OPEN_QUOTE, PAUSES, STOPS
+from ..core.text.characters import CLOSE_QUOTE, OPEN_QUOTE, PAUSES, STOPS
 
 _TRACE = re.compile(r"[\s“”‘’「」『』\"']+")
 _QUOTES = re.compile(f"[{OPEN_QUOTE}{CLOSE_QUOTE}]")

@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..core.characters import HAN, NUMERALS, STOPS, Genre, clauses, han_only
-from ..core.figures import changes_figure, guesses_day
-from ..core.surnames import PLAIN_SURNAMES
+from ..core.results import Genre
+from ..core.text.characters import HAN, NUMERALS, STOPS, clauses, han_only
+from ..core.text.figures import changes_figure, guesses_day
+from ..core.text.surnames import PLAIN_SURNAMES
 from .alignment import Aligner, Fit
 from .copying import Copying
 from .dictionary import is_unusual

@@ -2,7 +2,7 @@
 
 from hashlib import sha1
 
-from ..core.characters import Genre
+from ..core.results import Genre
 from .sources import VERSE_BOOK
 
 SPLITS = ("train", "validation", "test")

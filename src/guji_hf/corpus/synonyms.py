@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..core.characters import HAN_CHARACTER, NUMERALS
-from ..core.edges import character_edges
-from ..core.vocabulary import Vocabulary
+from ..core.stages.edges import character_edges
+from ..core.text.characters import HAN_CHARACTER, NUMERALS
+from ..core.text.vocabulary import Vocabulary
 
 _LEAST_PAIRS = 10
 _LEAST_SHARE = 0.1  # of a character's occurrences that have its translation

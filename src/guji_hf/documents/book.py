@@ -33,7 +33,7 @@ class BookTitle(str):
     """The title in a file's metadata."""
 
 
-Found = Paragraph | Skipped | BookTitle
+BookItem = Paragraph | Skipped | BookTitle
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Book:
 
     name: str
     format: str  # the output format that suits it best
-    read: Callable[[], Iterable[Found]]
+    read: Callable[[], Iterable[BookItem]]
     title: str = ""
     check: Callable[[int], None] | None = None  # may refuse the book by its characters so far
     delimiter: str = ""  # of a CSV or TSV table

@@ -9,7 +9,7 @@ from typing import IO, Literal
 
 from ..core.errors import GujiError, explained
 from . import foreign
-from .book import MARKUP_PER_CHARACTER, Book, Found
+from .book import MARKUP_PER_CHARACTER, Book, BookItem
 from .kanripo import is_kanripo, read_kanripo
 from .passage import Passage
 from .plain.read import read_lines, read_plain
@@ -120,7 +120,9 @@ def _text_book(
     return book("text", partial(read_kanripo if is_kanripo(text) else read_plain, text))
 
 
-def _read_archive(opened: Callable[[], IO[bytes]], name: str, check: Callable[[int], None] | None) -> Iterator[Found]:
+def _read_archive(
+    opened: Callable[[], IO[bytes]], name: str, check: Callable[[int], None] | None
+) -> Iterator[BookItem]:
     from zipfile import ZipFile
 
     from .archive import CONTAINER, Archive

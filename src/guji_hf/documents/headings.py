@@ -2,7 +2,7 @@
 
 import re
 
-from ..core.characters import HAN, HAN_CHARACTER, NUMERALS, PAUSES
+from ..core.text.characters import HAN, HAN_CHARACTER, NUMERALS, PAUSES
 
 _NUMBER = rf"[{NUMERALS}\d]+"
 _NUMBERED = re.compile(rf"卷[之第]?(?:{_NUMBER}|[上中下首末])|^第{_NUMBER}[章回卷篇节節部编編]|第{_NUMBER}[上中下]?$")

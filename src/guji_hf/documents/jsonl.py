@@ -34,6 +34,7 @@ def as_jsonl(passages: Iterable[Passage], by_line: bool) -> Iterator[str]:
                 "flags": result.flags,
                 "genre": max(result.sentences, key=lambda one: len(one.source)).genre if pairs else None,
                 "kind": paragraph.kind,
+                "origin": result.origin,
             }
             yield json.dumps(fields, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"
             start += len(source)

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..core.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
-from ..core.segments import each_line
+from ..core.text.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
+from ..core.text.segments import each_line
 from . import headings
-from .book import Annotated, BookTitle, Found, Paragraph, Skipped
+from .book import Annotated, BookItem, BookTitle, Paragraph, Skipped
 
 _MARKUP = re.compile(f"<(?:pb|md):[^<>{HAN}]*>")
 # Word processors show pilcrows too, so without a header or a page mark it takes two columns of unpunctuated text.
@@ -42,7 +42,7 @@ def is_kanripo(text: str) -> bool:
     return bool(_SIGNS.search(text, 0, 20_000))
 
 
-def read_kanripo(text: str) -> Iterator[Found]:
+def read_kanripo(text: str) -> Iterator[BookItem]:
     """A paragraph runs on until a column is left short."""
     if title := _TITLE.search(text, 0, 20_000):
         yield BookTitle(title[1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..core.results import Sentence
-from ..core.units import Title
+from ..core.text.units import Title
 from .book import Paragraph, note_mark
 from .headings import is_title
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.characters import HAN_CHARACTER
 from ..core.errors import GujiError
+from ..core.text.characters import HAN_CHARACTER
 from .sheets.records import DELIMITERS, Record, csv_records, find_header, is_json, json_records, key_of
 from .text import decode
 

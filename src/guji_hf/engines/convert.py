@@ -16,8 +16,8 @@ from ctranslate2.specs import (
 from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
 from numpy.typing import NDArray
 
+from ..core.decode.positions import MAX_POSITIONS, sinusoids
 from ..core.errors import needs_extra
-from ..core.positions import MAX_POSITIONS, sinusoids
 from .weights import Weights
 
 Config = Mapping[str, Any]

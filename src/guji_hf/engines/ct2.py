@@ -11,10 +11,10 @@ import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.engine import Hypothesis, by_length, longest_output
+from ..core.decode.engine import Hypothesis, by_length, longest_output
 from ..core.errors import GujiError
-from ..core.pause_hints import pause_hints
-from ..core.vocabulary import END, NEVER_WRITTEN, TAG_COUNT
+from ..core.stages.pause_hints import pause_hints
+from ..core.text.vocabulary import END, NEVER_WRITTEN, TAG_COUNT
 from .cache import converted_files
 from .folder import ModelFolder
 
@@ -65,7 +65,6 @@ class Ct2Engine:
         return hypotheses
 
     def attention(self, source: list[int], target: list[int]) -> NDArray[np.float32]:
-        """[target, source]: where the decoder would look if it wrote `target`."""
         given, forced = ([[self._vocabulary.tokens[token] for token in ids]] for ids in (source, target))
         limits = {"max_input_length": 0, "max_decoding_length": len(target)}
         (found,) = self._translator.translate_batch(given, forced, beam_size=1, return_attention=True, **limits)

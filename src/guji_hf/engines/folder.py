@@ -8,7 +8,7 @@ from typing import Any
 from ..core.errors import explained
 from ..core.overwriting import digest_of
 from ..core.storage import read_manifest
-from ..core.vocabulary import Vocabulary
+from ..core.text.vocabulary import Vocabulary
 from .weights import WEIGHTS_FILE, Weights, load_weights, weight_files
 
 BUNDLED = Path(__file__).parents[1] / "bundled"

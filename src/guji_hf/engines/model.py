@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from ..core.assembly import SHARED
 from ..core.errors import GujiError, explained
-from ..core.routing import GENRES
+from ..core.pipeline.components import SHARED
+from ..core.stages.routing import GENRES
 from ..core.storage import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, stored_kind
-from ..core.vocabulary import VOCABULARY_FILES, Vocabulary
+from ..core.text.vocabulary import VOCABULARY_FILES, Vocabulary
 from .folder import BUNDLED, CONFIG_FILE, CURE, ModelFolder, StoredWeights, read_config
 from .weights import PACKED_FILES, WEIGHTS_FILE
 

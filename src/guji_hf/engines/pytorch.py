@@ -9,14 +9,14 @@ import torch
 from numpy.typing import NDArray
 from transformers import PreTrainedConfig
 
-from ..core.configuration_classifier import GujiClassifierConfig
-from ..core.configuration_translator import GujiTranslatorConfig
 from ..core.errors import GujiError, explained
-from ..core.modeling_classifier import GujiClassifierModel
-from ..core.modeling_embedding import EntropySkipBertEmbedding
-from ..core.modeling_translator import GujiTranslatorModel
+from ..core.hf.backbones.modeling_embedding import EntropySkipBertEmbedding
+from ..core.hf.configuration_classifier import GujiClassifierConfig
+from ..core.hf.configuration_translator import GujiTranslatorConfig
+from ..core.hf.modeling_classifier import GujiClassifierModel
+from ..core.hf.modeling_translator import GujiTranslatorModel
 from ..core.storage import atomic_folder, write_json
-from ..core.vocabulary import Vocabulary
+from ..core.text.vocabulary import Vocabulary
 from .folder import CONFIG_FILE, CURE, ModelFolder
 from .weights import Weights, save_weights
 

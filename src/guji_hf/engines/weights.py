@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load, save
 
+from ..core.errors import GujiError
+
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:  # a GPU host, which only trains
@@ -74,6 +76,8 @@ def load_weights(file: Path, *prefixes: str) -> Weights:
 def _stored(file: Path, prefixes: tuple[str, ...]) -> Iterator[dict[str, NDArray[np.float32]]]:
     for part in weight_files(file):
         if part.suffix == ".zst":
+            if zstd is None:
+                raise GujiError(f"The model in {part.parent} is packed with Zstandard. Use Python 3.14 or later.")
             unpacked = load(zstd.decompress(part.read_bytes()))
             yield {name: weight for name, weight in unpacked.items() if name.startswith(prefixes)}
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..core.characters import SEXAGENARY
+from ..core.text.characters import SEXAGENARY
 
 # Common surnames that are seldom anything else.
 _SURNAMES = frozenset("李张刘陈杨赵吴徐朱郭罗郑韩冯董萧曹袁邓沈崔裴卢")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from ..core.routing import GENRES
+from ..core.stages.routing import GENRES
 
 
 def genre_scores(found: Sequence[int], true: Sequence[int]) -> dict[str, Any]:

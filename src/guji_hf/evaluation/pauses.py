@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..core.characters import PAUSES
+from ..core.text.characters import PAUSES
 
 _PAUSE = re.compile(f"[{PAUSES}]+")
 _UNPUNCTUATED = re.compile(rf"[{PAUSES}\s]")

@@ -8,7 +8,7 @@ from typing import Any
 from datasets import Dataset
 
 from ..core.errors import GujiError
-from ..core.routing import GENRES
+from ..core.stages.routing import GENRES
 from ..corpus.augment import in_traditional_script
 from ..corpus.prepare import load_corpus
 from ..corpus.runs import runs_of

@@ -6,10 +6,10 @@ from typing import Any
 
 from datasets import Dataset
 
-from ..core.assembly import SHARED
 from ..core.errors import GujiError
-from ..core.path import TranslationPath
-from ..core.routing import GENRES
+from ..core.pipeline.components import SHARED
+from ..core.pipeline.genres import GenreDetector
+from ..core.stages.routing import GENRES
 from ..translator import Translator, scope_of
 from .bleu import character_bleu
 from .genres import genre_scores
@@ -18,10 +18,11 @@ from .genres import genre_scores
 def classification(translator: Translator, test: Dataset) -> dict[str, Any]:
     """Running text is the whole set in its order, with nothing to mark where a book ends."""
     sources, true = test["source"][:], [GENRES.index(genre) for genre in _genres(test)]
-    light, full = translator.path, replace(translator.path, genre_model=translator.full_classifier)
+    light = translator.pipeline.genres
+    full = replace(light, model=translator.full_classifier)
 
-    def scores(path: TranslationPath, context: bool) -> dict[str, Any]:
-        found = path.classify(sources, scope_of(context))
+    def scores(genres: GenreDetector, context: bool) -> dict[str, Any]:
+        found = genres.classify(sources, scope_of(context))
         return genre_scores([GENRES.index(one.genre) if one else 0 for one in found], true)
 
     return {
@@ -39,7 +40,7 @@ def routing_bleu(translator: Translator, test: Dataset, predicted: Sequence[str]
         return [one.text for one in translator.with_options(genre=genre).translate_each(sources, context=context)]
 
     by_genre: dict[str, list[str]] = {genre: told(genre) for genre in GENRES}
-    outputs = {"none": told("none")} if SHARED in translator.parts.translators else {}
+    outputs = {"none": told("none")} if SHARED in translator.components.translators else {}
     outputs |= {"predicted": list(predicted), "true": [by_genre[own][n] for n, own in enumerate(_genres(test))]}
     return {name: character_bleu(found, references) for name, found in outputs.items()}
 

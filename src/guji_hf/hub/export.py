@@ -4,20 +4,20 @@ import shutil
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from ..core.assembly import Habits
-from ..core.configuration_guji import GujiConfig
 from ..core.errors import explained
-from ..core.modeling_guji import GujiModel
+from ..core.hf.configuration_guji import GujiConfig
+from ..core.hf.modeling_guji import GujiModel
 from ..core.overwriting import protecting
+from ..core.pipeline.components import DecodingSettings
 from ..core.storage import atomic_folder, write_json
-from ..core.vocabulary import UNKNOWN_ID, Vocabulary
+from ..core.text.vocabulary import UNKNOWN_ID, Vocabulary
 from ..engines.folder import CURE, ModelFolder
 from ..engines.model import RESULTS_FILE, StoredModel
 from ..engines.pytorch import as_tensors
 from ..engines.weights import Weights
 from ..jobs.inputs import model_folders
-from .assets import PACKAGE
 from .cards import model_card
+from .flatten import write_flat_core
 
 _AUTO_MAP = {
     "AutoConfig": "configuration_guji.GujiConfig",
@@ -34,8 +34,7 @@ def export(stored: StoredModel, output: Path, repo_id: str = "REPO") -> None:
     with protecting(*model_folders(stored)), atomic_folder(output, "repository") as draft:
         model = two_stage_model(stored)
         model.save_pretrained(draft)
-        for module in (PACKAGE / "core").glob("[!_]*.py"):
-            shutil.copyfile(module, draft / module.name)
+        write_flat_core(draft)
         tokenizer = {
             "tokenizer_class": "GujiTokenizer",
             "auto_map": {"AutoTokenizer": ["tokenization_guji.GujiTokenizer", None]},
@@ -59,7 +58,8 @@ def two_stage_model(stored: StoredModel) -> GujiModel:
             classifier=classifier | {"bert": classifier["bert"] | size},
             translators={key: _shareable(folder.config) for key, folder in stored.translators.items()},
             habits={
-                key: vars(Habits.among(folder.manifest)) | {"finetuned": folder.manifest.get("finetuned")}
+                key: vars(DecodingSettings.from_manifest(folder.manifest))
+                | {"finetuned": folder.manifest.get("finetuned")}
                 for key, folder in stored.translators.items()
             },
             punctuator=_shareable(networks["punctuator"].config) | size,

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from ..core.errors import GujiError
+from ..core.journal import Journal
 from ..core.overwriting import digest_of
-from ..core.rounds import Journal
-from ..core.units import Title
+from ..core.text.units import Title
 from ..documents.book import Book
 from ..documents.formats import BINARY, write_book
 from ..documents.passage import Passage, to_translate
@@ -78,7 +78,7 @@ class Job:
 
     def passages(self, book: Book, journal: Journal | None = None) -> Iterator[Passage]:
         paragraphs, sources = tee(book.paragraphs())
-        results = self.translator.path.translate(map(to_translate, sources), scope_of(self.context), journal)
+        results = self.translator.pipeline.translate(map(to_translate, sources), scope_of(self.context), journal)
         return (Passage(paragraph, result.sentences) for result, paragraph in zip(results, paragraphs, strict=True))
 
     def write(self, book: Book, kind: str, stream: IO[bytes], journal: Journal | None = None) -> Summary:
@@ -105,7 +105,7 @@ class Job:
     def _identity(self, book: Book, kind: str) -> str:
         """Everything that bears on the output, the package's own code included."""
         digest = sha256(repr([self.translator.fingerprint(), self.context, self.by_line, kind, book.title]).encode())
-        for module in sorted(Path(__file__).parents[1].glob("core/*.py")):
+        for module in sorted(Path(__file__).parents[1].glob("core/**/*.py")):
             digest.update(module.read_bytes())
         for paragraph in book.paragraphs():
             digest.update(repr(paragraph).encode())

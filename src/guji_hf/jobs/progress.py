@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from ..core.errors import GujiError
+from ..core.journal import Journal, Result
 from ..core.overwriting import check_overwrite
-from ..core.rounds import Journal, Result
 
 FORMAT_VERSION = 1
 

@@ -21,7 +21,7 @@ _FUSIONS = (
 def claims(tables: Tables) -> list[dict[str, Any]]:
     found = []
     for claim, table, *names in _GAINS:
-        better, worse = (next(row for row in tables[table] if row.arm == name) for name in names)
+        better, worse = (next(row for row in tables[table] if row.variant == name) for name in names)
         found.append(judged(claim, round(better.paper - worse.paper, 1), better, [worse]))
     return found + [judged(claim, 0, tables[table][0], tables[table][1:]) for claim, table in _FUSIONS]
 
@@ -30,7 +30,7 @@ def judged(claim: str, gain: float, favourite: Result, rivals: Sequence[Result])
     """Whether `favourite` beats the best of its rivals, and by as much as `gain`."""
     rows = [favourite, *rivals]
     if any(row.ours is None for row in rows):
-        return Result(claim, gain, {"compared": [row.arm for row in rows]}, None, {"verdict": NOT_RUN}).as_json()
+        return Result(claim, gain, {"compared": [row.variant for row in rows]}, None, {"verdict": NOT_RUN}).as_json()
     rival = max(rivals, key=lambda row: row.ours.value)
     difference = favourite.ours - rival.ours
     low, high = difference.interval
@@ -38,4 +38,6 @@ def judged(claim: str, gain: float, favourite: Result, rivals: Sequence[Result])
         verdict = "inconclusive"
     else:
         verdict = "does not hold" if high < gain else "holds" if low > 0 else "within noise"
-    return Result(claim, gain, {"compared": [favourite.arm, rival.arm]}, difference, {"verdict": verdict}).as_json()
+    return Result(
+        claim, gain, {"compared": [favourite.variant, rival.variant]}, difference, {"verdict": verdict}
+    ).as_json()

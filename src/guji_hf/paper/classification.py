@@ -1,18 +1,18 @@
 """Table 5: the classifiers."""
 
-from ..core.routing import GENRES
+from ..core.stages.routing import GENRES
 from ..evaluation.genres import genre_scores
 from . import published
-from .arms import ClassifierArm
 from .bootstrap import accuracy
-from .lab import Lab
+from .experiment import Experiment
+from .model_variants import ClassifierVariant
 from .rows import Result
 
 
-def classifier_table(lab: Lab) -> list[Result]:
+def classifier_table(experiment: Experiment) -> list[Result]:
     """The figure is accuracy. Recall and F1 are those of the historical class."""
-    size = lab.recipe.reproduce.test_sentences_per_genre
-    tests = [lab.sources(genre)[:size] for genre in GENRES]
+    size = experiment.recipe.reproduce.test_sentences_per_genre
+    tests = [experiment.sources(genre)[:size] for genre in GENRES]
     texts, true = [text for own in tests for text in own], [genre for genre, own in enumerate(tests) for _ in own]
 
     def row(name: str, settings: dict[str, object], found: list[int] | None) -> Result:
@@ -22,16 +22,16 @@ def classifier_table(lab: Lab) -> list[Result]:
             return Result(name, paper, settings, None, details)
         scores = genre_scores(found, true)
         details |= {key: round(scores[key]["historical"], 2) for key in ("recall", "f1")}
-        ours = accuracy(found, true, lab.recipe.reproduce.resamples)
+        ours = accuracy(found, true, experiment.recipe.reproduce.resamples)
         return Result(name, paper, settings, ours, details | {"confusion": scores["confusion"]})
 
     networks = [
         row(
-            arm.name,
-            arm.recipe(lab.recipe).classifier.model_dump(include={"bert", "layers", "gcn", "lstm"}),
-            lab.classify(arm, texts) if lab.has(arm) else None,
+            variant.name,
+            variant.recipe(experiment.recipe).classifier.model_dump(include={"bert", "layers", "gcn", "lstm"}),
+            experiment.classify(variant, texts) if experiment.has(variant) else None,
         )
-        for arm in map(ClassifierArm, published.CLASSIFIERS)
+        for variant in map(ClassifierVariant, published.CLASSIFIERS)
     ]
-    linear = lab.recipe.router.model_dump(exclude={"taught_per_genre"})
-    return [*networks, row("Linear n-grams", linear, lab.classify_by_ngrams(texts))]
+    linear = experiment.recipe.router.model_dump(exclude={"taught_per_genre"})
+    return [*networks, row("Linear n-grams", linear, experiment.classify_by_ngrams(texts))]

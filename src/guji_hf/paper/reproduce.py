@@ -1,4 +1,4 @@
-"""Train each arm in turn, and write the results as they stand after each."""
+"""Train each variant in turn, and write the results as they stand after each."""
 
 import logging
 from collections import Counter
@@ -10,12 +10,12 @@ import torch
 from ..core.errors import GujiError
 from ..core.storage import FORMAT_VERSIONS, write_json
 from ..jobs.output import check_output, is_ordinary, replacing
-from ..training.initial_weights import read_bert
 from ..training.recipe import load_recipe
-from .arms import planned
+from ..training.translator.initial_weights import read_bert
 from .claims import claims
 from .classification import classifier_table
-from .lab import Lab
+from .experiment import Experiment
+from .model_variants import planned
 from .translation import translation_tables
 
 log = logging.getLogger(__name__)
@@ -33,25 +33,25 @@ def reproduce(name: str | None, bert: str | None, corpus: Path, run: Path, outpu
     check_output(output, _COMMAND)
     for named in {recipe.translator.bert, recipe.classifier.bert}:
         read_bert(named)
-    lab = Lab(recipe, corpus, run)
-    arms = planned(recipe)
-    for number, arm in enumerate(arms, 1):
-        if not lab.has(arm):
-            _write(lab, name, output)
-            log.info("arm %d of %d: %s", number, len(arms), arm.name)
-            lab.train(arm)
-    return _write(lab, name, output)
+    experiment = Experiment(recipe, corpus, run)
+    variants = planned(recipe)
+    for number, variant in enumerate(variants, 1):
+        if not experiment.has(variant):
+            _write(experiment, name, output)
+            log.info("variant %d of %d: %s", number, len(variants), variant.name)
+            experiment.train(variant)
+    return _write(experiment, name, output)
 
 
-def _write(lab: Lab, name: str, output: Path) -> dict[str, Any]:
-    tables = translation_tables(lab) | {"5": classifier_table(lab)}
+def _write(experiment: Experiment, name: str, output: Path) -> dict[str, Any]:
+    tables = translation_tables(experiment) | {"5": classifier_table(experiment)}
     setup = {
         "version": FORMAT_VERSIONS["paper results"],
         "scale": Path(name).stem,
-        "bert": lab.recipe.translator.bert,
+        "bert": experiment.recipe.translator.bert,
         "device": torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU",
-        "pairs": {split: Counter(pairs["genre"][:]) for split, pairs in lab.splits.items()},
-        "recipe": lab.recipe.model_dump(exclude={"parser", "punctuator", "names"}),
+        "pairs": {split: Counter(pairs["genre"][:]) for split, pairs in experiment.splits.items()},
+        "recipe": experiment.recipe.model_dump(exclude={"parser", "punctuator", "names"}),
     }
     results = {key: [row.as_json() for row in tables[key]] for key in _ORDER} | {
         "claims": claims(tables),

@@ -10,10 +10,10 @@ NOT_RUN = "not run"
 
 @dataclass(frozen=True)
 class Result:
-    arm: str
+    variant: str
     paper: Any  # None where the paper gives no figure
     settings: dict[str, Any]
-    ours: Any = None  # None until the arm is run
+    ours: Any = None  # None until the variant is run
     details: dict[str, Any] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
@@ -22,7 +22,7 @@ class Result:
             ours = {"ours": round(self.ours.value, 2), "interval": self.ours.interval}
         status = NOT_RUN if self.ours is None else "measured"
         return {
-            "arm": self.arm,
+            "arm": self.variant,
             "paper": self.paper,
             **ours,
             "status": status,

@@ -1,21 +1,21 @@
-"""Draw data of the paper's sizes from the splits of a prepared corpus. Every arm gets the same."""
+"""Draw data of the paper's sizes from the splits of a prepared corpus. Every variant gets the same."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.assembly import SHARED
 from ..core.errors import GujiError
-from ..core.routing import GENRES
+from ..core.pipeline.components import SHARED
+from ..core.stages.routing import GENRES
 from ..core.storage import read_manifest
 from ..corpus.prepare import corpus_fingerprint, load_corpus, save_corpus
 from ..corpus.sources import Pair
 from ..corpus.splits import SPLITS, genre_of
 from ..engines.folder import BUNDLED, ModelFolder
 from ..engines.pytorch import as_tensors
-from ..training.batches import Row
 from ..training.recipe import Recipe, changed
-from ..training.translator import mixed_rows, rows_of
+from ..training.translator.batches import Row
+from ..training.translator.train import mixed_rows, rows_of
 
 _SKIPGRAM = "encoder.embedding.skipgram"
 
@@ -26,8 +26,8 @@ def draw_sample(recipe: Recipe, corpus: Path, output: Path) -> None:
     if output.exists():
         cure = "Choose another --run folder."
         stored = read_manifest(output, "corpus", cure)
-        arms = {"reproduce": {"arms": recipe.reproduce.arms}}  # more may be added to a finished run
-        if stored.get("corpus") != facts["corpus"] or changed(Recipe(**stored["recipe"]), arms) != recipe:
+        variants = {"reproduce": {"arms": recipe.reproduce.arms}}  # more may be added to a finished run
+        if stored.get("corpus") != facts["corpus"] or changed(Recipe(**stored["recipe"]), variants) != recipe:
             raise GujiError(f"{output.parent} was begun with another corpus, recipe or BERT. {cure}")
         return
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from ..core.edges import character_heads, load_parser
+from ..core.stages.edges import character_heads, load_parser
 
 _SENTENCES_PER_PROCESS = 5_000
 

@@ -15,8 +15,8 @@ from opencc import OpenCC
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..core.edges import INSIDE_WORD
 from ..core.errors import GujiError, explained
+from ..core.stages.edges import INSIDE_WORD
 
 _RENAMED = {"obj": "dobj", "root": "ROOT"}
 _MOST_CLAUSES = 5

@@ -15,12 +15,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..core.errors import GujiError
-from ..core.name_memory import FEATURE_SLOTS, SPREAD_SLOTS, Candidate, NameMemory, NameWeights, full_names, spread_slot
+from ..core.stages.name_memory import (
+    FEATURE_SLOTS,
+    SPREAD_SLOTS,
+    Candidate,
+    NameMemory,
+    NameWeights,
+    full_names,
+    spread_slot,
+)
 from ..core.storage import atomic_folder, check_replaceable
-from ..core.vocabulary import Vocabulary
+from ..core.text.vocabulary import Vocabulary
 from ..corpus.prepare import corpus_fingerprint, load_corpus
 from ..engines.weights import save_weights
-from .embeddings import load_embeddings
+from .embeddings.train import load_embeddings
 from .loop import Task, start_accelerator, train
 from .recipe import Recipe
 

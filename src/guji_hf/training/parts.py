@@ -44,11 +44,11 @@ def _train(
 
         train_parser(recipe.parser, treebank, run / "parser", recipe.seed)
     elif part == "embeddings":
-        from .embeddings import train_embeddings
+        from .embeddings.train import train_embeddings
 
         train_embeddings(recipe, corpus, parser or str(own_or_bundled(run, "parser")), run)
     elif part == "punctuator":
-        from .punctuator import train_punctuator
+        from .punctuator.train import train_punctuator
 
         train_punctuator(recipe, corpus, run, earlier)
     elif part == "names":
@@ -56,14 +56,14 @@ def _train(
 
         train_names(recipe, corpus, run)
     elif part == "classifier":
-        from .classifier import train_classifier
+        from .genre.classifier import train_classifier
 
         train_classifier(recipe, corpus, run, parser, earlier)
     elif part == "router":
-        from .router import train_router
+        from .genre.router import train_router
 
         train_router(recipe, corpus, run)
     else:
-        from .translator import train_translator
+        from .translator.train import train_translator
 
         train_translator(recipe, corpus, run, earlier)

@@ -7,9 +7,9 @@ from ..core.overwriting import protecting
 from ..core.storage import atomic_folder, check_replaceable, read_manifest
 from ..corpus.prepare import prepare
 from ..syntax.treebank import read_chapters
-from .initial_weights import read_bert
 from .parts import train_part
 from .recipe import load_recipe
+from .translator.initial_weights import read_bert
 
 _BUNDLED_PARTS = ("parser", "names", "translator", "punctuator", "classifier", "router")
 _KEPT_IF_THERE = ("parser", "embeddings", "names")

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from ..core.errors import GujiError, explained
-from ..core.vocabulary import FULLNESS_TAGS
+from ..core.text.vocabulary import FULLNESS_TAGS
 
 RECIPES = Path(__file__).with_name("recipes")
 _OPTIONAL_SECTIONS = ("classifier", "router", "reproduce")

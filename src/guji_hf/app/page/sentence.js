@@ -1,4 +1,4 @@
-// Help with one sentence: the gloss, pinyin, other translations and the tree. Users' text only ever goes in as text.
+// Help with one sentence: word alignment, pinyin, other translations and the tree. Users' text only ever goes in as text.
 
 const BEFORE_CHARACTERS = 1500;
 const CLOSING = /[，。、；：？！”’」』》）]/;
@@ -25,7 +25,7 @@ function study(pair) {
 }
 
 async function split(pair) {
-  const { words, pinyin } = await (await ask("gloss", question(pair))).json();
+  const { words, pinyin } = await (await ask("alignment", question(pair))).json();
   const [source, text] = sides(pair);
   const characters = [...source.textContent].map((character, place) => {
     const readings = node("span", pinyin[place].length > 1 ? "readings several" : "readings");
@@ -61,7 +61,7 @@ async function toggleAids(button) {
   const open = pair.querySelector("aside");
   button.ariaExpanded = !open;
   if (open) return open.remove();
-  const aside = $("aids").content.firstElementChild.cloneNode(true);
+  const aside = $("sentence-help").content.firstElementChild.cloneNode(true);
   pair.append(aside);
   pair.classList.add("shown");
   const all = [...$("pages").querySelectorAll(".original")];

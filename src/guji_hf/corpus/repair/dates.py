@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ...core.characters import NUMERALS, PAUSES, SEXAGENARY
-from ...core.figures import DAY_OF_MONTH
+from ...core.text.characters import NUMERALS, PAUSES, SEXAGENARY
+from ...core.text.figures import DAY_OF_MONTH
 
 _MONTH = "闰?(?:正|十[一二]?|[一二三四五六七八九])月"
 _YEAR = rf"(?:元|[{NUMERALS}]{{1,3}})年"

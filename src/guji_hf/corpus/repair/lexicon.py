@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import add
 from typing import Literal
 
-from ...core.characters import HAN, NUMERALS, han_only
-from ...core.surnames import COMPOUND_SURNAMES, NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME
+from ...core.text.characters import HAN, NUMERALS, han_only
+from ...core.text.surnames import COMPOUND_SURNAMES, NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME
 from ..dictionary import entries, entry, is_rare, plain_words
 from ..sources import VERSE_BOOK, Pair
 from .surnames import COMMON_IN_BOOKS, EVERYDAY_WORDS

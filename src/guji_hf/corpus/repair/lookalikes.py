@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...core.characters import HAN, HAN_CHARACTER
+from ...core.text.characters import HAN, HAN_CHARACTER
 from ..dictionary import entries, entry, is_unusual, plain_words, simplified, variants
 from ..sources import Pair
 

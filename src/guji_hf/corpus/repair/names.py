@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...core.characters import MARKS, NUMERALS, clauses
-from ...core.surnames import PLAIN_SURNAMES, SURNAME
+from ...core.text.characters import MARKS, NUMERALS, clauses
+from ...core.text.surnames import PLAIN_SURNAMES, SURNAME
 from ..dictionary import entry, is_rare, plain_words
 from ..sources import VERSE_BOOK, Pair
 from .lexicon import EMPEROR, STATES, Kind, Lexicon, famous_names, local_names

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from ...core.characters import han_only
-from ...core.surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME_AT
+from ...core.text.characters import han_only
+from ...core.text.surnames import NOT_GIVEN_NAMES, PLAIN_SURNAMES, SURNAME_AT
 from ..dictionary import plain_words
 from ..sources import Pair
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from ...core.errors import GujiError
 from ..archive import SAFE_XML, Archive
-from ..book import BookTitle, Found, Paragraph, Skipped
+from ..book import BookItem, BookTitle, Paragraph, Skipped
 from .styles import Styles, is_on
 
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": "□"}
@@ -30,7 +30,7 @@ _PAGE_MARGINS = re.compile(r"/(header|footer)\d*\.xml$")
 _HIDDEN = Skipped("hidden passage")
 
 
-def read_docx(archive: Archive) -> Iterator[Found]:
+def read_docx(archive: Archive) -> Iterator[BookItem]:
     targets = {
         one.get("Type", "").rpartition("/")[2]: one.get("Target", "")
         for one in archive.xml("_rels/.rels").iter("{*}Relationship")
@@ -67,7 +67,7 @@ class _Block:
         self._styles = styles
         self._skipped: list[Skipped] = []
 
-    def read(self, element: Any) -> Iterator[Found]:
+    def read(self, element: Any) -> Iterator[BookItem]:
         cells = [cell for cell in element.iter("{*}tc") if next(cell.iterancestors("{*}tr"), None) is element]
         if len(cells) > 1 and not is_on(element, "trPr/hidden"):
             yield Paragraph("\t".join(" ".join(self._text(cell).split()) for cell in cells) + "\n", "row")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..book import Annotated, Found, Kind, Skipped
+from ..book import Annotated, BookItem, Kind, Skipped
 from .markup import BLOCKS, CELLS, HEADINGS, Element, End, parse
 from .styles import Styles
 
@@ -17,7 +17,7 @@ _AMONG_LATIN = re.compile(r"(?<=[!-~])[ \t\r\n]++[!-~]")
 _START = re.compile("[0-9]{1,9}")
 
 
-def read_page(page: str, book: Styles, paragraph: Annotated) -> Iterator[Found]:
+def read_page(page: str, book: Styles, paragraph: Annotated) -> Iterator[BookItem]:
     events, is_cut = parse(page)
     sheets = (
         text
@@ -42,7 +42,7 @@ class _Walk:
         self._marker, self._has_text = "", False
         self._counts: dict[Element, int] = {}  # of the items or cells so far
 
-    def through(self, events: Iterable[Element | End | str]) -> Iterator[Found]:
+    def through(self, events: Iterable[Element | End | str]) -> Iterator[BookItem]:
         passing = None  # the element whose content is left out
         for event in events:
             if passing:
@@ -65,7 +65,7 @@ class _Walk:
         is_hidden = element.has_words and element.attributes and self._styles.is_hidden(element)
         return _SKIPPED.get(element.tag, "hidden passage" if is_hidden else None)
 
-    def _enter(self, element: Element) -> Iterator[Found]:
+    def _enter(self, element: Element) -> Iterator[BookItem]:
         tag, parent = element.tag, element.parent or element
         if tag in BLOCKS and self._row is None:
             yield from self._finish()
@@ -84,7 +84,7 @@ class _Walk:
         elif not self._note and element.has_words and tag not in ("a", "sup") and self._styles.is_commentary(element):
             self._note = element
 
-    def _leave(self, element: Element) -> Iterator[Found]:
+    def _leave(self, element: Element) -> Iterator[BookItem]:
         if element is self._note:
             self._note = None
         elif element is self._open[-1].element:
@@ -106,7 +106,7 @@ class _Walk:
             self._has_text = True
             self._paragraph.add(text, is_note)
 
-    def _finish(self) -> Iterator[Found]:
+    def _finish(self) -> Iterator[BookItem]:
         if self._has_text:
             self._has_text, level = False, self._open[-1].level
             kind: Kind = "row" if self._row else "heading" if level else "prose"

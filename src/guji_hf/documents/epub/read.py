@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from ...core.errors import GujiError
 from ..archive import CONTAINER, Archive
-from ..book import Annotated, BookTitle, Found, Paragraph, Skipped
+from ..book import Annotated, BookItem, BookTitle, Paragraph, Skipped
 from ..text import decode
 from .page import read_page
 from .styles import Styles
@@ -14,7 +14,7 @@ from .styles import Styles
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read_epub(archive: Archive) -> Iterator[Found]:
+def read_epub(archive: Archive) -> Iterator[BookItem]:
     """The pages in the order of the spine. One that has no heading gets its title from the table of contents."""
     root = archive.xml(CONTAINER).find(".//{*}rootfile").get("full-path")
     package = archive.xml(root)
@@ -54,7 +54,7 @@ def read_epub(archive: Archive) -> Iterator[Found]:
             yield Skipped("unlisted page")
 
 
-def _titled(page: list[Found], title: str | None) -> list[Found]:
+def _titled(page: list[BookItem], title: str | None) -> list[BookItem]:
     opening = [found for found in page if isinstance(found, Paragraph)][:3]
     if not title or not opening or any(found.kind == "heading" for found in opening):
         return page

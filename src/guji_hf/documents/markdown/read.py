@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from markdown_it.token import Token
 
-from ...core.segments import each_line
-from ..book import LONGEST_PARAGRAPH, Found, Paragraph, Skipped
+from ...core.text.segments import each_line
+from ..book import LONGEST_PARAGRAPH, BookItem, Paragraph, Skipped
 from ..plain.read import with_continuations
 from .parsing import Parser
 from .write import fenced
@@ -19,7 +19,7 @@ _INDENT = "\u3000"
 _MOST_FILLED_COLUMNS = 64  # a short row is filled with empty cells
 
 
-def read_markdown(text: str, name: str) -> Iterator[Found]:
+def read_markdown(text: str, name: str) -> Iterator[BookItem]:
     if front := _FRONT_MATTER.match(text):
         yield Paragraph(front[0].replace("\r", ""), "verbatim", line=1)
     parser, first = Parser(name, len(text)), front[0].count("\n") if front else 0
@@ -43,7 +43,7 @@ def _parts(text: str) -> Iterator[list[str]]:
     yield lines
 
 
-def _blocks(parser: Parser, lines: Sequence[str], first: int) -> Iterator[Found]:
+def _blocks(parser: Parser, lines: Sequence[str], first: int) -> Iterator[BookItem]:
     tokens, continued = parser.blocks("".join(lines)), [flag for _, flag in with_continuations(lines)]
     markers: list[str] = []  # of the quotations and list items that are open
     images: list[Skipped] = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ...core.segments import each_line
+from ...core.text.segments import each_line
 from ..passage import Passage
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$]|^[#+=-]|(?<=\d)[.)](?=\s)", re.MULTILINE)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, chain, islice, pairwise
 
-from ...core.characters import PAUSES
-from ...core.segments import each_line
+from ...core.text.characters import PAUSES
+from ...core.text.segments import each_line
 from .. import headings
 from ..book import Paragraph
 from .wrapping import Wrapping

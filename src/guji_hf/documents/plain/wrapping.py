@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...core.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
+from ...core.text.characters import HAN, HAN_CHARACTER, PAUSES, STOPS
 from ..headings import is_numbered
 
 _FINISHED = re.compile(rf"[{STOPS}：.!?:…—][”’」』\"'）)〕\]\d〔\[①-⑳]*$|[”」』¶]$")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ...core.characters import HAN_CHARACTER
 from ...core.errors import GujiError
-from ..book import Found, Paragraph, Skipped
+from ...core.text.characters import HAN_CHARACTER
+from ..book import BookItem, Paragraph, Skipped
 from ..passage import Passage
 from .records import DELIMITERS, Record, csv_records, find_header, json_records, key_of, opening
 
@@ -70,7 +70,7 @@ def _heads_chinese(header: Record, place: int, rows: Sequence[Record]) -> bool:
     return header == rows[0] and not HAN_CHARACTER.search(header.typed) and bool(HAN_CHARACTER.search(below))
 
 
-def read_csv_column(text: str, place: Place, name: str) -> Iterator[Found]:
+def read_csv_column(text: str, place: Place, name: str) -> Iterator[BookItem]:
     delimiter, header_line, width, column = place
     for record in csv_records(text, delimiter, name, strict=True):
         line, typed, cells = record

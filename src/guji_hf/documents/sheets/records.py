@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ...core.errors import GujiError
-from ...core.segments import each_line
+from ...core.text.segments import each_line
 
 DELIMITERS = "\t,;，"
 _TITLE_ROWS = 20  # how far down the header may stand

@@ -1,0 +1,1 @@
+"""The network as a stage: the engine's protocol, checks and retries."""

@@ -1,0 +1,1 @@
+"""The transformers classes. Nothing else in core imports torch."""

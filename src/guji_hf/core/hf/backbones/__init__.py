@@ -1,0 +1,1 @@
+"""The layers, embeddings and stacks that the networks are built from."""

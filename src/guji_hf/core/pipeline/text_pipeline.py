@@ -1,0 +1,63 @@
+"""The one way from text to translation, which every interface takes.
+
+text -> blocks -> portions -> sentences -> genre -> each stage in turn, the network last -> results
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+
+from ..decode.network_stage import NetworkStage
+from ..journal import Journal
+from ..results import Sentence, Translation
+from ..stages.context import Context, Scope
+from ..stages.routing import chance, likelier
+from ..stages.stage import Piece, Request, Stage
+from ..text.units import Unit, blocks_of
+from .genres import GenreDetector
+from .pieces import sentences_of, with_answers
+from .portions import Portion, portions
+from .splitter import Splitter
+
+_Done = tuple[list[tuple[int, Sentence]], Context]
+
+
+@dataclass(frozen=True)
+class TextPipeline:
+    splitter: Splitter
+    genres: GenreDetector
+    stages: Sequence[Stage]  # asked in order, before the network
+    network: NetworkStage
+
+    def translate(self, texts: Iterable[str], scope: Scope, journal: Journal | None = None) -> Iterator[Translation]:
+        """Yield a translation of each text."""
+        for _, group in groupby(self.sentences(texts, scope, journal), key=lambda found: found[0]):
+            yield Translation(tuple(sentence for _, sentence in group if sentence.source))
+
+    def sentences(
+        self, texts: Iterable[str], scope: Scope, journal: Journal | None = None, eager: bool = False
+    ) -> Iterator[tuple[int, Sentence]]:
+        """Yield each sentence with the number of its text. An empty text has one empty sentence."""
+        journal, context, done = journal or Journal(), Context(), 0
+        for number, portion in enumerate(portions(blocks_of(texts), eager)):
+            work = partial(self._translate_portion, portion, scope, context, journal, str(number), done)
+            sentences, context = journal.step(str(number), _Done, work)
+            done += portion.characters
+            journal.reach(done)
+            yield from sentences
+
+    def _translate_portion(
+        self, portion: Portion, scope: Scope, context: Context, journal: Journal, key: str, done: int
+    ) -> _Done:
+        def report(share: float) -> None:
+            journal.reach(done + share * portion.characters)
+
+        units = journal.step(f"{key} read", list[Unit], partial(self.splitter.split, portion.blocks))
+        log_odds = self.genres.log_odds(units, portion.ahead, scope, context)
+        pieces = [Piece(unit, *likelier(chance(odds))) for unit, odds in zip(units, log_odds, strict=True)]
+        request = Request(pieces, portion.behind, portion.ahead, scope, context, journal, key, report)
+        for stage in (*self.stages, self.network):
+            pieces = list(with_answers(pieces, stage.answer(request), self.splitter.split))
+            request = replace(request, pieces=pieces)
+        return list(sentences_of(pieces)), context

@@ -1,0 +1,1 @@
+"""Characters, scripts, figures, sentences and the vocabulary. No model."""

@@ -1,0 +1,1 @@
+"""Help for someone who reads a sentence: alignment, alternatives, pinyin and the parse."""

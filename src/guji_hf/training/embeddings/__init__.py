@@ -1,0 +1,1 @@
+"""Train the vocabulary and its word vectors."""

@@ -1,0 +1,1 @@
+"""Train the genre classifier and its light student, the router."""

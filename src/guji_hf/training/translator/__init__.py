@@ -1,0 +1,1 @@
+"""Train, distil and fine-tune the translator."""

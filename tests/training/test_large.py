@@ -1,0 +1,120 @@
+"""The translator that is made of a whole BERT, at the size of a toy."""
+
+import json
+import pickle
+import random
+
+import numpy as np
+import pytest
+import torch
+import toy
+from transformers import BertConfig, BertForMaskedLM, BertTokenizer
+
+from guji_hf import GujiError, Translator
+from guji_hf.core.hf.torch_engine import TorchEngine
+from guji_hf.engines import weights
+from guji_hf.engines.ct2 import Ct2Engine
+from guji_hf.engines.folder import BUNDLED, ModelFolder
+from guji_hf.engines.pytorch import load_model, store_model
+from guji_hf.training.parts import train_part
+from guji_hf.training.recipe import BertArchitecture, changed, load_recipe
+from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs, pad
+from guji_hf.training.translator.from_bert import translator_from_bert
+
+TEXTS = ["齐伐鲁。", "楚守燕，秦至。", "越伐蜀，卫守。"]
+
+
+@pytest.fixture(scope="module")
+def vocabulary():
+    return ModelFolder.open(BUNDLED / "translator").vocabulary.of_characters()
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bert")
+    tokens = [*"越蜀衛魯燕齊楚秦。，", "[UNK]", "[SEP]", "[PAD]", "[CLS]", "[MASK]", *"伐守至攻打防"]
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 48, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 64}
+    model = BertForMaskedLM(BertConfig(vocab_size=len(tokens), initializer_range=0.1, **sizes))
+    for weight in model.parameters():  # so that a norm or a bias in the wrong place shows
+        weight.data += 0.1 * torch.randn_like(weight) * (weight.ndim == 1)
+    model.save_pretrained(folder)
+    BertTokenizer(vocab={token: number for number, token in enumerate(tokens)}).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(bert, vocabulary):
+    architecture = BertArchitecture(backbone="bert", shared_layers=[0, 2], dropout=0)
+    skipgram, counts = torch.randn(len(vocabulary), 8), torch.ones(len(vocabulary))
+    return translator_from_bert(str(bert), architecture, vocabulary, skipgram, counts, TEXTS)
+
+
+def test_the_encoder_starts_as_the_bert(model, bert, vocabulary):
+    tokenizer, theirs = BertTokenizer.from_pretrained(bert), BertForMaskedLM.from_pretrained(bert).bert
+    expected = theirs(**tokenizer("齊伐魯。", return_tensors="pt")).last_hidden_state
+    ids = [vocabulary.ids[token] for token in ("<s>", *"齐伐鲁。", "</s>")]
+    assert torch.allclose(model.encoder(torch.tensor([ids]))[0], expected, atol=1e-4)
+    assert len(model.encoder.embedding.table().unique(dim=0)) == len(vocabulary)
+
+
+def test_both_sides_train_one_stored_stack(model, vocabulary):
+    memory = torch.randn(1, 4, 48)
+    loss = model(encoder_outputs=[memory], labels=pad(vocabulary.encode_targets(TEXTS[:1]))).loss
+    weights = [layer.feed_forward.widen.weight for layer in model.encoder.layers]
+    assert [grad is not None for grad in torch.autograd.grad(loss, weights, allow_unused=True)] == [True, False, True]
+    assert sum(name.endswith("widen.weight") for name in model.state_dict()) == 3
+
+
+def test_packed_weights_decode_alike_in_both_engines(model, vocabulary, tmp_path, monkeypatch):
+    monkeypatch.setattr(weights, "_PACK_ABOVE", 300_000)
+    monkeypatch.setattr(weights, "_WEIGHTS_IN_A_FILE", 300_000)
+    store_model(tmp_path, "translator", model, model.config, vocabulary, {})
+    assert len(list(tmp_path.glob("*.zst"))) > 1
+    folder = ModelFolder.open(tmp_path)
+    stored, sources = load_model(folder), [vocabulary.encode_source(text, "auto", 2) for text in TEXTS]
+    for name, weight in model.state_dict().items():
+        assert (stored.state_dict()[name] - weight).abs().max() <= weight.abs().max() / 120, name
+    fast, reference = Ct2Engine(folder, precision="float32").decode(sources, 1), TorchEngine(stored).decode(sources, 1)
+    for (ours,), (theirs,) in zip(fast, reference, strict=True):
+        assert ours.ids == theirs.ids
+        assert np.allclose(ours.attention, theirs.attention, atol=1e-3)
+    stored.save_pretrained(tmp_path / "saved")
+    again = type(stored).from_pretrained(tmp_path / "saved")
+    assert torch.equal(*(one(pad(sources), labels=pad(sources)).logits for one in (stored, again)))
+
+
+def test_each_epoch_has_other_histories_and_the_freshest_come_first(vocabulary):
+    rng, characters = random.Random(0), vocabulary.tokens[100:3000]
+    fresh = [Row("".join(rng.sample(characters, 12)), "新的", "historical") for _ in range(20)]
+    stock = [Row("以尚书左仆射为司空兼侍中", "任命尚书左仆射为司空兼侍中", "historical")] * 25
+    quiet = {"historical_pairs": 20, "noise_share": 0, "placeholder_share": 0}
+    mix = load_recipe("large").translator.mix.model_copy(update=quiet)
+    pairs = TrainingPairs([*stock, *fresh, Row("学而时习之", "学习", "non-historical")], vocabulary, mix, 50, 1)
+    seen = [
+        sorted(vocabulary.decode(row)[:2] for batch in Epoch(pairs, epoch) for row in batch.target.tolist())
+        for epoch in range(2)
+    ]
+    assert seen == [sorted([first] * 20 + ["学习"]) for first in ("新的", "任命")]
+    assert torch.equal(Epoch(pickle.loads(pickle.dumps(pairs)), 0)[0].source, Epoch(pairs, 0)[0].source)
+
+
+def test_it_learns_and_a_checkpoint_can_be_finished_without_ending_the_run(rebuilt, bert, tmp_path):
+    def train(**schedule):
+        rates = {"learning_rate": 5e-3, "pretrained_learning_rate": 3e-3, "decay_share": 0}
+        model = {"backbone": "bert", "shared_layers": [0, 2], "dropout": 0}
+        recipe = changed(
+            load_recipe(str(toy.RECIPE), str(bert)), {"translator": {"model": model, "schedule": rates | schedule}}
+        )
+        train_part("translator", recipe, corpus=rebuilt / "work/corpus", run=tmp_path, treebank=None)
+        return json.loads((tmp_path / "translator/guji.json").read_bytes())["validation"]
+
+    with pytest.raises(GujiError, match="no checkpoint"):
+        train(finish_s=1)
+    first, checkpoint = train(steps=20), tmp_path / "checkpoints/translator.pt"
+    before = checkpoint.read_bytes()
+    finished = train(steps=300, finish_s=1)
+    assert checkpoint.read_bytes() == before
+    assert finished["loss_historical"] < first["loss_historical"]
+    assert train(steps=300)["bleu"] > 50
+    assert "攻打" in Translator(tmp_path / "translator").translate("晏伐齐。").text
