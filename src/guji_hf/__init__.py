@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import GujiError
-from .core.results import Classification, Flag, Sentence, Translation
+from .core.results import Classification, Flag, Note, Sentence, Translation
 
 if TYPE_CHECKING:
     from .translator import Translator
 
 __version__ = "0.1.0"
-__all__ = ["Classification", "Flag", "GujiError", "Sentence", "Translation", "Translator"]
+__all__ = ["Classification", "Flag", "GujiError", "Note", "Sentence", "Translation", "Translator"]
 
 
 def __getattr__(name: str) -> Any:

@@ -34,6 +34,8 @@ def translate(
     script: Annotated[Script, Option(help="The script of the translation.")] = Options.script,
     genre: Annotated[GenreChoice, Option(help="The kind of text, in place of the router's choice.")] = Options.genre,
     glossary: Annotated[Path | None, Option(help="A CSV or TSV file of terms and their renderings.")] = None,
+    notes: Annotated[bool, Option("--notes", help="Explain the hard words.")] = Options.notes,
+    pinyin: Annotated[bool, Option("--pinyin", help="Give a reading for each character.")] = Options.pinyin,
     beam: options.Beam = Options.beam,
     model: options.Model = None,
     engine: options.Engine = "ct2",
@@ -45,9 +47,8 @@ def translate(
     from ..translator import Translator
 
     def new_job() -> Job:
-        translator = Translator(
-            model, engine=engine, device=device, genre=genre, beam=beam, glossary=glossary, script=script
-        )
+        choices = {"genre": genre, "beam": beam, "glossary": glossary, "script": script}
+        translator = Translator(model, engine=engine, device=device, notes=notes, pinyin=pinyin, **choices)
         return Job(translator, context=not no_context, by_line=lines)
 
     if input_file and input_file.is_dir() and text is None:

@@ -22,12 +22,16 @@ class Options:
         beam: The width of the first search. A sentence that fails a check is always searched more widely.
         glossary: Renderings by term.
         script: The script of the translation. The source may be in either.
+        notes: Whether sentences get notes on their hard words.
+        pinyin: Whether sentences get a reading for each character.
     """
 
     genre: GenreChoice = "auto"
     beam: int = 1
     glossary: Mapping[str, str] = field(default_factory=dict)
     script: Script = "simplified"
+    notes: bool = False
+    pinyin: bool = False
 
     def __post_init__(self) -> None:
         check_choice(self.genre, GenreChoice)

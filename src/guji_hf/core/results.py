@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 Genre = Literal["historical", "non-historical"]
-Origin = Literal["model", "as-typed"]  # where a translation comes from
+Origin = Literal["model", "anthology", "memory", "as-typed"]  # where a translation comes from
 
 
 class Flag(StrEnum):
@@ -28,6 +28,17 @@ class Flag(StrEnum):
 
 
 @dataclass(frozen=True)
+class Note:
+    """What a word means where it stands."""
+
+    start: int  # offsets into the sentence's source
+    end: int
+    word: str
+    pinyin: str  # a syllable for each character, with spaces between
+    gloss: str
+
+
+@dataclass(frozen=True)
 class Sentence:
     source: str  # exactly text[start:end], with any white space that follows it
     text: str
@@ -38,6 +49,9 @@ class Sentence:
     genre: Genre  # as detected, even where the caller chose the translator
     genre_probability: float
     origin: Origin = "model"
+    work: str = ""  # the piece of the anthology that it is from
+    notes: tuple[Note, ...] = ()  # if they were asked for
+    pinyin: tuple[str, ...] = ()  # if it was asked for: one for each character of `source`, empty where it has none
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from .overwriting import check_overwrite, digest_of, files_in
 MANIFEST = "guji.json"
 RECORD = "guji.written.json"
 FORMAT_VERSIONS = {
-    "corpus": 1,
+    "corpus": 2,
     "parser": 1,
     "embeddings": 1,
     "checkpoint": 2,
@@ -27,6 +27,10 @@ FORMAT_VERSIONS = {
     "repository": 2,
     "paper results": 1,
     "record": 1,
+    "anthology": 1,
+    "dictionary": 1,
+    "memory": 1,
+    "language": 1,
 }
 # Left over from an earlier model, these would be taken for the new one's.
 _READ_IF_THERE = ("results.json", "model.safetensors", "parser")

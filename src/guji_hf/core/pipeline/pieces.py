@@ -40,7 +40,8 @@ def sentences_of(pieces: Iterable[Piece]) -> Iterator[tuple[int, Sentence]]:
         longest = max(own, key=lambda piece: len(piece.unit.typed))
         marks = round(answer.confidence, 3), tuple(sorted(answer.flags))
         genre = longest.genre, longest.genre_probability
-        yield answer.text_number, Sentence(source, answer.text, answer.start, answer.end, *marks, *genre, answer.origin)
+        origin = answer.origin, answer.work, answer.notes
+        yield answer.text_number, Sentence(source, answer.text, answer.start, answer.end, *marks, *genre, *origin)
 
 
 def _parts(unit: Unit, cuts: Sequence[int]) -> list[Block]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..journal import Journal
-from ..results import Flag, Genre, Origin
+from ..results import Flag, Genre, Note, Origin
 from ..text.units import Block, Unit
 from .context import Context, Scope
 
@@ -24,6 +24,8 @@ class Answer:
     origin: Origin
     confidence: float = 1.0
     flags: frozenset[Flag] = frozenset()
+    work: str = ""
+    notes: tuple[Note, ...] = ()  # with offsets from `start`; a note may lack its pinyin or its gloss
 
 
 @dataclass(frozen=True)
