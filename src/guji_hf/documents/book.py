@@ -23,6 +23,8 @@ class Paragraph:
     gaps: tuple[tuple[int, str], ...] = ()  # the line ends that were taken out, by offset into `text`
     anchors: tuple[tuple[int, int], ...] = ()  # the offset and number of each note that was lifted out
     record: tuple[str, str] | None = None  # what stands before and after its translation in a table
+    # Where it stands in its edition: each page or line by offset into `text`, from the one in force at offset 0.
+    refs: tuple[tuple[int, str], ...] = ()
 
 
 class Skipped(str):
