@@ -16,8 +16,9 @@ from ..core.journal import Journal
 from ..core.overwriting import digest_of
 from ..core.text.units import Title
 from ..documents.book import Book
-from ..documents.formats import BINARY, write_book
+from ..documents.formats import BINARY
 from ..documents.passage import Passage, to_translate
+from ..documents.writing import write_book
 from ..translator import Translator, scope_of
 from .output import check_output, is_ordinary, writing
 from .receipts import TRANSLATE, keep_receipts, receipts_of
@@ -50,6 +51,9 @@ class Job:
     translator: Translator
     context: bool = True
     by_line: bool = False
+    bilingual: bool = False
+    handout: bool = False  # the job asks the translator for the notes and pinyin that it needs
+    blank: bool = False  # a handout with lines to write on in place of the translation
 
     def run(
         self, book: Book, kind: str, output: Path | None, report: Callable[[float], None], remember: bool = False
@@ -84,9 +88,9 @@ class Job:
     def write(self, book: Book, kind: str, stream: IO[bytes], journal: Journal | None = None) -> Summary:
         summary = Summary(book.characters, skipped=dict(book.skipped))
         title = self.translator.translate(Title(book.title or "译文")).text
-        write_book(
-            stream, _counted(self.passages(book, journal), summary), kind, title, self.translator.language, self.by_line
-        )
+        passages = _counted(self.passages(book, journal), summary)
+        layout = {"bilingual": self.bilingual, "handout": self.handout, "blank": self.blank}
+        write_book(stream, passages, kind, title, self.translator.language, self.by_line, **layout)
         return summary
 
     def _write(
