@@ -1,7 +1,9 @@
 """The choices that every interface offers."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any, Literal, get_args
 
 from .errors import GujiError
@@ -11,6 +13,28 @@ Device = Literal["auto", "cpu", "cuda"]
 GenreChoice = Literal["auto", "historical", "non-historical", "none"]
 Script = Literal["simplified", "traditional"]
 WIDEST_BEAM = 16
+
+
+class Pairs:
+    """A user's sources with their translations. They never change, so they are indexed only once."""
+
+    def __init__(self, given: Iterable[tuple[str, str]] | Mapping[str, str]) -> None:
+        if isinstance(given, str | os.PathLike) or not isinstance(given, Iterable):
+            raise GujiError(f"The memory cannot be {given!r:.40}. Give pairs of source and translation, or False.")
+        self._pairs = list(map(_checked_pair, given.items() if isinstance(given, Mapping) else given))
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return iter(self._pairs)
+
+    def __repr__(self) -> str:
+        return f"<{len(self._pairs)} pairs, {sha256(repr(self._pairs).encode()).hexdigest()}>"
+
+
+def _checked_pair(pair: object) -> tuple[str, str]:
+    match pair:
+        case [str(source), str(target)] if source.strip() and target.strip():
+            return source, target
+    raise GujiError(f"{pair!r:.40} is not a pair for the memory. Give a source and its translation, as strings.")
 
 
 @dataclass(frozen=True)
@@ -24,6 +48,8 @@ class Options:
         script: The script of the translation. The source may be in either.
         notes: Whether sentences get notes on their hard words.
         pinyin: Whether sentences get a reading for each character.
+        memory: Pairs of source and translation, which win over the anthology, and later ones over earlier ones.
+            `True` is the anthology alone, and with `False` the network translates everything.
     """
 
     genre: GenreChoice = "auto"
@@ -32,6 +58,7 @@ class Options:
     script: Script = "simplified"
     notes: bool = False
     pinyin: bool = False
+    memory: bool | Iterable[tuple[str, str]] | Mapping[str, str] = True
 
     def __post_init__(self) -> None:
         check_choice(self.genre, GenreChoice)
@@ -39,6 +66,8 @@ class Options:
         if not 1 <= self.beam <= WIDEST_BEAM:
             raise GujiError(f"A beam of {self.beam} is out of range. Choose from 1 to {WIDEST_BEAM}.")
         object.__setattr__(self, "glossary", dict(self.glossary or {}))  # the caller may change its own
+        if not isinstance(self.memory, bool | Pairs):
+            object.__setattr__(self, "memory", True if self.memory is None else Pairs(self.memory))
 
     @property
     def traditional(self) -> bool:
