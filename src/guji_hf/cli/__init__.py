@@ -10,7 +10,20 @@ import typer
 
 from .. import __version__
 from ..core.errors import GujiError
-from . import classify, data, evaluate, export, finetune, publish, punctuate, reader, reproduce, train, translate
+from . import (
+    classify,
+    data,
+    evaluate,
+    export,
+    finetune,
+    lookup,
+    publish,
+    punctuate,
+    reader,
+    reproduce,
+    train,
+    translate,
+)
 
 app = typer.Typer(
     help="Translate Classical Chinese into modern Chinese, offline.",
@@ -22,6 +35,7 @@ app = typer.Typer(
 app.command()(translate.translate)
 app.command()(punctuate.punctuate)
 app.command()(classify.classify)
+app.command()(lookup.lookup)
 app.command()(reader.app)
 app.command()(finetune.finetune)
 app.command()(evaluate.evaluate)

@@ -1,0 +1,50 @@
+"""Which of its senses a word has in a sentence."""
+
+from typing import NamedTuple
+
+from ..core.text.characters import HAN_CHARACTER
+from .dictionary import Sense, dictionary
+from .evidence import Evidence, places_of
+
+# Scores are in the manner of log-odds.
+_FIRST_SENSE, _EACH_LATER_SENSE = 0.7, 0.25
+_SHORT_CUE, _LONG_CUE = 2.5, 5.0  # two characters may also meet by chance
+_LONG_RENDERING, _SHORT_RENDERING = 4.0, 2.2
+_IN_PLACE, _OUT_OF_PLACE = 1.0, -4.0
+
+
+class Candidate(NamedTuple):
+    sense: Sense
+    score: float
+    rendered: float  # from 0 to 1: how plainly the translation shows this sense
+    cued: bool
+
+
+def ranked_senses(evidence: Evidence, start: int, end: int) -> list[Candidate]:
+    """The senses of `source[start:end]`, the likeliest first."""
+    source, found = evidence.source, []
+    word = source[start:end]
+    for rank, sense in enumerate(dictionary().get(word, ())):
+        cue = max((len(cue) for cue in sense.cues if _stands_in(cue, source, start, word)), default=0)
+        shown = max((_weight(one, word) * evidence.support(start, end, one) for one in sense.renderings), default=0.0)
+        score = shown + _fit(sense.gloss, source, start, end) + (-_EACH_LATER_SENSE * rank if rank else _FIRST_SENSE)
+        score += (_LONG_CUE if cue > 2 else _SHORT_CUE) if cue else 0
+        found.append(Candidate(sense, score, shown / _LONG_RENDERING, bool(cue)))
+    return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _stands_in(cue: str, source: str, start: int, word: str) -> bool:
+    return any(source.startswith(cue, start - place) for place in places_of(word, cue) if place <= start)
+
+
+def _weight(rendering: str, word: str) -> float:
+    """A translation that only copies the word says little about it."""
+    return 1.0 if rendering == word else _LONG_RENDERING if len(rendering) > 1 else _SHORT_RENDERING
+
+
+def _fit(gloss: str, source: str, start: int, end: int) -> float:
+    """A particle's gloss begins with its place in the clause."""
+    first = not (start and HAN_CHARACTER.match(source, start - 1))
+    last = not HAN_CHARACTER.match(source, end) or source[end] in "哉乎也矣耳夫邪耶欤"
+    fits = {"句首": first, "句末": last and not first}.get(gloss[:2])
+    return 0.0 if fits is None else _IN_PLACE if fits else _OUT_OF_PLACE
