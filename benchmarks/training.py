@@ -22,7 +22,7 @@ from guji_hf.training.loop import start_accelerator
 from guji_hf.training.recipe import changed, load_recipe
 from guji_hf.training.translator.batches import Epoch, TrainingPairs
 from guji_hf.training.translator.fitting import fit_translator, objective
-from guji_hf.training.translator.train import rows_of
+from guji_hf.training.translator.rows import rows_of
 
 WARM_STEPS, TIMED_STEPS, COUNTED_BATCHES, SIDE = 15, 30, 20, 2048
 

@@ -15,7 +15,7 @@ from guji_hf.core.stages.routing import beliefs, vote
 from guji_hf.engines.model import open_model
 from guji_hf.engines.pytorch import load_classifier
 from guji_hf.evaluation.genres import genre_scores
-from guji_hf.training.translator.batches import pad
+from guji_hf.training.translator.objective import pad
 
 HISTORY = ["三月，以尚书左仆射为司空。", "夏四月丙寅，大赦，改元。", "迁御史中丞，出为荆州刺史。"]
 OTHER = ["君子务本，本立而道生。", "又西南二里，有小溪自山峡来。", "道可道，非常道。"]

@@ -9,8 +9,7 @@ from guji_hf.core.hf.torch_engine import TorchEngine
 from guji_hf.engines.ct2 import Ct2Engine
 from guji_hf.engines.folder import BUNDLED, ModelFolder
 from guji_hf.engines.pytorch import load_model
-from guji_hf.training.translator.batches import Batch, pad
-from guji_hf.training.translator.objective import Objective
+from guji_hf.training.translator.objective import Batch, Objective, pad
 
 TEXTS = ["三月，帝还京师。", "善。", "军中无粮，士卒多亡，乃引兵而归。", "其为人也，好学而不倦。", "县令闻之，大惊。"]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 import toy
+from commands import python
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from guji_hf import GujiError, Translator
@@ -18,8 +19,9 @@ from guji_hf.engines.folder import BUNDLED, ModelFolder
 from guji_hf.engines.pytorch import load_model, store_model
 from guji_hf.training.parts import train_part
 from guji_hf.training.recipe import BertArchitecture, changed, load_recipe
-from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs, pad
+from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.from_bert import translator_from_bert
+from guji_hf.training.translator.objective import pad
 
 TEXTS = ["齐伐鲁。", "楚守燕，秦至。", "越伐蜀，卫守。"]
 
@@ -99,13 +101,17 @@ def test_each_epoch_has_other_histories_and_the_freshest_come_first(vocabulary):
     assert torch.equal(Epoch(pickle.loads(pickle.dumps(pairs)), 0)[0].source, Epoch(pairs, 0)[0].source)
 
 
+def toy_recipe(bert, layers, **schedule):
+    rates = {"learning_rate": 5e-3, "pretrained_learning_rate": 3e-3, "decay_share": 0}
+    model = {"backbone": "bert", "shared_layers": layers, "dropout": 0}
+    return changed(
+        load_recipe(str(toy.RECIPE), str(bert)), {"translator": {"model": model, "schedule": rates | schedule}}
+    )
+
+
 def test_it_learns_and_a_checkpoint_can_be_finished_without_ending_the_run(rebuilt, bert, tmp_path):
     def train(**schedule):
-        rates = {"learning_rate": 5e-3, "pretrained_learning_rate": 3e-3, "decay_share": 0}
-        model = {"backbone": "bert", "shared_layers": [0, 2], "dropout": 0}
-        recipe = changed(
-            load_recipe(str(toy.RECIPE), str(bert)), {"translator": {"model": model, "schedule": rates | schedule}}
-        )
+        recipe = toy_recipe(bert, [0, 2], **schedule)
         train_part("translator", recipe, corpus=rebuilt / "work/corpus", run=tmp_path, treebank=None)
         return json.loads((tmp_path / "translator/guji.json").read_bytes())["validation"]
 
@@ -118,3 +124,27 @@ def test_it_learns_and_a_checkpoint_can_be_finished_without_ending_the_run(rebui
     assert finished["loss_historical"] < first["loss_historical"]
     assert train(steps=300)["bleu"] > 50
     assert "攻打" in Translator(tmp_path / "translator").translate("晏伐齐。").text
+
+
+BARE_HOST = """
+import runpy, sys
+for name in "datasets spacy ctranslate2 opencc pydantic sacrebleu evaluate tensorboard msgspec jieba lxml".split():
+    sys.modules[name] = None
+runpy.run_module("guji_hf.training.translator.parcel", run_name="__main__")
+"""
+
+
+def test_a_parcel_trains_on_a_bare_host_and_the_decoder_can_then_lose_a_layer(rebuilt, bert, tmp_path):
+    places = {"corpus": rebuilt / "work/corpus", "treebank": None}
+    train_part("translator", toy_recipe(bert, [0, 1, 2], steps=250), run=tmp_path, parcel=True, **places)
+    assert not (tmp_path / "translator").exists()
+    done = python("-c", BARE_HOST, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "攻打" in Translator(tmp_path / "translator").translate("晏伐齐。").text
+
+    still = {"steps": 1, "learning_rate": 1e-9, "pretrained_learning_rate": 1e-9}
+    places |= {"run": tmp_path / "next", "start": str(tmp_path / "translator")}
+    train_part("translator", toy_recipe(bert, [0, 2], **still), **places)
+    before, after = (load_model(ModelFolder.open(run / "translator")).decoder for run in (tmp_path, places["run"]))
+    assert len(after.cross_attentions) == 2
+    assert torch.allclose(after.cross_attentions[1].key.weight, before.cross_attentions[2].key.weight, atol=1e-3)

@@ -24,12 +24,12 @@ from guji_hf.training.embeddings.train import load_embeddings
 from guji_hf.training.loop import rate_share
 from guji_hf.training.parts import train_part
 from guji_hf.training.recipe import RECIPES, changed, load_recipe
-from guji_hf.training.translator.batches import Batch, Epoch, Row, TrainingPairs, pad
+from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.distillation import nearest_translations
 from guji_hf.training.translator.finetune import finetune
 from guji_hf.training.translator.growth import grown
 from guji_hf.training.translator.initial_weights import load_bert
-from guji_hf.training.translator.objective import Objective
+from guji_hf.training.translator.objective import Batch, Objective, pad
 
 
 @pytest.fixture

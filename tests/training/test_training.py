@@ -15,6 +15,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from guji_hf import GujiError, Translator
 from guji_hf.core.text.vocabulary import Vocabulary
 from guji_hf.training.muon import orthogonalise
+from guji_hf.training.rebuild import rebuild
 from guji_hf.training.recipe import load_recipe
 from guji_hf.training.translator.initial_weights import bert_table, complete_table, read_bert
 from guji_hf.training.translator.train import train_translator
@@ -172,3 +173,14 @@ def test_muon_levels_the_singular_values(shape):
     torch.manual_seed(0)
     values = torch.linalg.svdvals(orthogonalise(torch.randn(3, *shape) * torch.logspace(0, -1, shape[1])))
     assert 0.7 < values.min() < values.max() < 1.3
+
+
+def test_a_rebuild_goes_through_the_later_stages_and_ships_the_last(rebuilt, tmp_path):
+    shutil.copytree(rebuilt / "work", tmp_path / "work")
+    recipe, stage = toy.RECIPE.read_text(encoding="utf-8"), tmp_path / "stage.toml"
+    stage.write_text(recipe.replace("{ steps = 400", "{ steps = 2"), encoding="utf-8")
+    (tmp_path / "all.toml").write_text(f"later_stages = ['{stage}', '{stage}']\n{recipe}", encoding="utf-8")
+    places = {"treebank": rebuilt / "treebank", "work": tmp_path / "work", "output": tmp_path / "bundled"}
+    rebuild(str(tmp_path / "all.toml"), str(rebuilt / "bert"), corpus=None, verse=None, **places)
+    facts = json.loads((tmp_path / "bundled/translator/guji.json").read_bytes())
+    assert [one["schedule"]["steps"] for one in (*facts["earlier_stages"], facts["recipe"])] == [400, 2, 2]

@@ -25,6 +25,6 @@ def prepare(
 
     with protecting(corpus, verse, force=force):
         splits, report = prepare(corpus, verse, output)
-    for heading, counts in (("repaired", report.repaired), ("dropped", report.dropped), ("pairs", splits.num_rows)):
+    for heading, counts in (vars(report) | {"pairs": splits.num_rows}).items():
         for name, count in counts.items():
             print(f"{heading}\t{name}\t{count}")

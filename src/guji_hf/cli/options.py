@@ -19,7 +19,7 @@ Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not
 Lines = Annotated[bool, Option("--lines", help="One output line for each input line.")]
 NoContext = Annotated[bool, Option("--no-context", help="Take each sentence on its own: for unrelated lines.")]
 Corpus = Annotated[Path, Option(help="A folder made by `guji data prepare`.")]
-Model = Annotated[str | None, Option(help="A model's folder, or its id on the Hub. Default: the bundled model.")]
+Model = Annotated[str | None, Option(help="best (the default), fast, a model's folder, or its id on the Hub.")]
 Engine = Annotated[EngineName, Option(help="CTranslate2 in int8, or the PyTorch reference.")]
 DeviceOption = Annotated[Device, Option("--device", help="Where to translate.")]
 Beam = Annotated[int, Option(help="The width of the search.")]

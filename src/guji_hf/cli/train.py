@@ -31,6 +31,7 @@ def train(
     finish: Annotated[
         float | None, Option(min=0.001, help="Make a model from the checkpoint in so many minutes. The run can go on.")
     ] = None,
+    parcel: Annotated[bool, Option("--parcel", help="Pack the translator's training for a bare GPU host.")] = False,
     force: Force = False,
 ) -> None:
     """Train one part. The same command resumes a run that was stopped."""
@@ -46,4 +47,5 @@ def train(
             treebank=treebank,
             parser=parser,
             start=start,
+            parcel=parcel,
         )

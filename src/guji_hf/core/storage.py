@@ -27,6 +27,7 @@ FORMAT_VERSIONS = {
     "repository": 2,
     "paper results": 1,
     "record": 1,
+    "parcel": 1,
     "anthology": 1,
     "dictionary": 1,
     "memory": 1,

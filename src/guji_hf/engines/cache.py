@@ -1,5 +1,6 @@
 """Converted models are derived from the stored weights on first use, and kept in the user's cache."""
 
+import logging
 import os
 from contextlib import suppress
 from hashlib import sha256
@@ -13,6 +14,8 @@ from ..core.errors import explained
 from ..core.storage import atomic_file
 from .folder import CURE, ModelFolder
 
+log = logging.getLogger(__name__)
+
 
 def converted_files(folder: ModelFolder, precision: str) -> dict[str, bytes]:
     """The files of the CTranslate2 model. A damaged or unwritable cache costs time and nothing else."""
@@ -22,6 +25,8 @@ def converted_files(folder: ModelFolder, precision: str) -> dict[str, bytes]:
     with suppress(OSError, BadZipFile), ZipFile(archive) as cached:
         return {name: cached.read(name) for name in cached.namelist()}
 
+    if folder.config.get("backbone") == "bert":  # the small models take a moment
+        log.info("guji: unpacking the translator for this computer, into %s ...", archive.parent)
     files = _convert(folder, precision)
     with suppress(OSError):
         archive.parent.mkdir(parents=True, exist_ok=True)

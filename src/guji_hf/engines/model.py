@@ -16,6 +16,7 @@ from .weights import PACKED_FILES, WEIGHTS_FILE
 
 RESULTS_FILE = "results.json"
 REPOSITORY_WEIGHTS = "model.safetensors"
+_BUNDLED_TRANSLATORS: dict[object, str] = {"best": "translator", "fast": "translator"}
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _DATA_FILES = [
     MANIFEST,
@@ -107,7 +108,9 @@ class Repository(StoredModel):
 
 
 def open_model(name: str | os.PathLike[str] | None) -> StoredModel:
-    path = BUNDLED / "translator" if name is None else Path(name)
+    """A string that is the name of a bundled translator means that one, and never a folder."""
+    name = "best" if name is None else name
+    path = BUNDLED / _BUNDLED_TRANSLATORS[name] if name in _BUNDLED_TRANSLATORS else Path(name)
     # A mistyped path inside a folder that exists is not sent to the Hub.
     if isinstance(name, str) and _HUB_ID.fullmatch(name) and not path.parent.exists():
         path = _download(name)

@@ -67,8 +67,10 @@ def store_model(
         write_model(draft, model, config, vocabulary)
 
 
-def write_model(folder: Path, model: torch.nn.Module, config: PreTrainedConfig, vocabulary: Vocabulary) -> None:
+def write_model(
+    folder: Path, model: torch.nn.Module, config: PreTrainedConfig, vocabulary: Vocabulary, may_pack: bool = True
+) -> None:
     write_json(folder / CONFIG_FILE, config.to_diff_dict())
     vocabulary.save(folder)
     weights = {name: weight.cpu().numpy() for name, weight in model.state_dict().items()}
-    save_weights(weights, folder, of_bert=getattr(config, "backbone", "") == "bert")
+    save_weights(weights, folder, of_bert=getattr(config, "backbone", "") == "bert", may_pack=may_pack)

@@ -37,9 +37,11 @@ def quantise(matrix: NDArray[np.float32], levels: int = 127) -> tuple[NDArray[np
     return np.rint(matrix * scale[:, None]).astype(np.int8), scale
 
 
-def save_weights(weights: Mapping[str, NDArray[np.float32]], folder: Path, of_bert: bool = False) -> None:
-    """The layers `of_bert` lose nothing at 7 bits. Python 3.12 has no Zstandard, and stores them unpacked."""
-    packed = zstd is not None and sum(weight.size for weight in weights.values()) > _PACK_ABOVE
+def save_weights(
+    weights: Mapping[str, NDArray[np.float32]], folder: Path, of_bert: bool = False, may_pack: bool = True
+) -> None:
+    """The layers `of_bert` keep 7 bits. Python 3.12 has no Zstandard, and stores them unpacked."""
+    packed = may_pack and zstd is not None and sum(weight.size for weight in weights.values()) > _PACK_ABOVE
     files: list[dict[str, NDArray[np.generic]]] = [{}]
     for name, weight in weights.items():
         if packed and sum(stored.nbytes for stored in files[-1].values()) + weight.size > _WEIGHTS_IN_A_FILE:

@@ -25,7 +25,8 @@ from ..training.genre.classifier import train_classifier
 from ..training.genre.examples import by_genre
 from ..training.genre.linear_model import fit_genre_ngrams
 from ..training.recipe import Recipe, changed
-from ..training.translator.train import rows_of, train_translator
+from ..training.translator.rows import rows_of
+from ..training.translator.train import train_translator
 from .model_variants import ClassifierVariant, TranslatorVariant, Variant
 from .sample import draw_sample
 

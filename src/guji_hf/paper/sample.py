@@ -9,13 +9,14 @@ from ..core.pipeline.components import SHARED
 from ..core.stages.routing import GENRES
 from ..core.storage import read_manifest
 from ..corpus.prepare import corpus_fingerprint, load_corpus, save_corpus
+from ..corpus.runs import running_text
 from ..corpus.sources import Pair
 from ..corpus.splits import SPLITS, genre_of
 from ..engines.folder import BUNDLED, ModelFolder
 from ..engines.pytorch import as_tensors
 from ..training.recipe import Recipe, changed
 from ..training.translator.batches import Row
-from ..training.translator.train import mixed_rows, rows_of
+from ..training.translator.rows import mixed_rows, rows_of
 
 _SKIPGRAM = "encoder.embedding.skipgram"
 
@@ -31,7 +32,7 @@ def draw_sample(recipe: Recipe, corpus: Path, output: Path) -> None:
             raise GujiError(f"{output.parent} was begun with another corpus, recipe or BERT. {cure}")
         return
 
-    rows = {split: rows_of(pairs, SHARED) for split, pairs in load_corpus(corpus).items()}
+    rows = {split: rows_of(running_text(pairs), SHARED) for split, pairs in load_corpus(corpus).items()}
     # The bundled translator's vectors say which characters are near enough to be synonyms.
     bundled = ModelFolder.open(BUNDLED / "translator")
     vectors = as_tensors(bundled.weights(_SKIPGRAM))[_SKIPGRAM]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from accelerate import Accelerator
@@ -24,7 +24,9 @@ from torch import nn
 from ..core.errors import GujiError, explained
 from ..core.storage import FORMAT_VERSIONS, atomic_file, check_version
 from .muon import Muon
-from .recipe import Schedule
+
+if TYPE_CHECKING:  # a host that trains a parcel may lack pydantic
+    from .recipe import Schedule
 
 log = logging.getLogger(__name__)
 _LOG_EVERY_STEPS = 25
@@ -67,7 +69,7 @@ def start_accelerator(precision: str, run: Path) -> Accelerator:
     return accelerator
 
 
-def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -> dict[str, float]:
+def train(task: Task, schedule: "Schedule", accelerator: Accelerator, run: Path) -> dict[str, float]:
     """Train `task.model` in place, from the run's checkpoint if it has one. Return the last validation."""
     model, *optimizers = accelerator.prepare(task.model, *_optimizers(task, schedule, accelerator))
     checkpoint = run / "checkpoints" / f"{task.name}.pt"
@@ -144,23 +146,23 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, run: Path) -
     return scores
 
 
-def _progress(schedule: Schedule, step: int, spent_s: float) -> float:
+def _progress(schedule: "Schedule", step: int, spent_s: float) -> float:
     """The share of the schedule that is behind: of its steps or of its time, whichever runs out first."""
     return max(step / schedule.steps, spent_s / (schedule.time_limit_s or math.inf))
 
 
-def _is_over(schedule: Schedule, step: int, spent_s: float) -> bool:
+def _is_over(schedule: "Schedule", step: int, spent_s: float) -> bool:
     """Under a time limit, that is when another two steps might not fit."""
     return _progress(schedule, step, spent_s * (1 + 2 / step)) >= 1
 
 
-def rate_share(schedule: Schedule, step: int, spent_s: float = 0) -> float:
+def rate_share(schedule: "Schedule", step: int, spent_s: float = 0) -> float:
     """The share of the peak learning rate: warm up, stay flat, then fall in a straight line. Steps count from 1."""
     falling = max(0.0, 1 - _progress(schedule, step - 1, spent_s)) / max(1 / schedule.steps, schedule.decay_share)
     return min(1.0, step / max(1, schedule.warmup_steps), falling)
 
 
-def _optimizers(task: Task, schedule: Schedule, accelerator: Accelerator) -> list[torch.optim.Optimizer]:
+def _optimizers(task: Task, schedule: "Schedule", accelerator: Accelerator) -> list[torch.optim.Optimizer]:
     apart = {*task.matrices, *task.pretrained}
     others = [parameter for parameter in task.model.parameters() if parameter not in apart]
     groups = [{"params": list(group)} for group in (others, task.pretrained) if group]

@@ -27,6 +27,7 @@ from ..core.stages.name_memory import (
 from ..core.storage import atomic_folder, check_replaceable
 from ..core.text.vocabulary import Vocabulary
 from ..corpus.prepare import corpus_fingerprint, load_corpus
+from ..corpus.runs import running_text
 from ..engines.weights import save_weights
 from .embeddings.train import load_embeddings
 from .loop import Task, start_accelerator, train
@@ -64,7 +65,7 @@ def train_names(recipe: Recipe, corpus: Path, run: Path) -> None:
     settings, output = recipe.names, run / "names"
     check_replaceable(output, "names")
     vocabulary, _ = load_embeddings(run / "embeddings")
-    chapters = list(_chapters(load_corpus(corpus)["train"], vocabulary))
+    chapters = list(_chapters(running_text(load_corpus(corpus)["train"]), vocabulary))
     random.Random(recipe.seed).shuffle(chapters)
     # The second model must see the first one's scores on people it has not met, as it will in use.
     half = max(1, round(len(chapters) * settings.chapter_share / 2))

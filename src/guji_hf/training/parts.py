@@ -21,6 +21,7 @@ def train_part(
     treebank: Path,
     parser: str | None = None,
     start: str | None = None,
+    parcel: bool = False,
 ) -> None:
     """Write the trained part to `run / part`. Each import takes seconds, so a part has only its own.
 
@@ -31,13 +32,22 @@ def train_part(
         raise GujiError(f"The {part} is always trained afresh. --start is for: {', '.join(_NETWORKS)}.")
     if earlier and earlier.resolve() == (run / part).resolve():
         raise GujiError(f"The run would overwrite {start}, from which it starts. Choose another --run folder.")
+    if parcel and part != "translator":
+        raise GujiError("Only the translator's training can be packed. Leave out --parcel.")
     data, used_parser = treebank if part == "parser" else corpus, parser if part in _PARSING else None
     with protecting(data, used_parser, earlier, recipe.translator.bert, recipe.classifier.bert):
-        _train(part, recipe, corpus, run, treebank, parser, earlier)
+        _train(part, recipe, corpus, run, treebank, parser, earlier, parcel)
 
 
 def _train(
-    part: str, recipe: Recipe, corpus: Path, run: Path, treebank: Path, parser: str | None, earlier: Path | None
+    part: str,
+    recipe: Recipe,
+    corpus: Path,
+    run: Path,
+    treebank: Path,
+    parser: str | None,
+    earlier: Path | None,
+    parcel: bool,
 ) -> None:
     if part == "parser":
         from .parser import train_parser
@@ -66,4 +76,4 @@ def _train(
     else:
         from .translator.train import train_translator
 
-        train_translator(recipe, corpus, run, earlier)
+        train_translator(recipe, corpus, run, earlier, parcel=parcel)

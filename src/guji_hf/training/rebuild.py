@@ -1,6 +1,7 @@
 """Rebuild everything that the package bundles."""
 
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 from ..core.overwriting import protecting
@@ -27,6 +28,8 @@ def rebuild(
 ) -> None:
     """What `work` holds is not made again. The parts that depend on the BERT are checked against it."""
     recipe, prepared, run = load_recipe(recipe_name, bert), work / "corpus", work / "run"
+    stages = {work / f"stage-{number}": load_recipe(name, bert) for number, name in enumerate(recipe.later_stages, 1)}
+    trained = {part: run / part for part in _BUNDLED_PARTS} | {"translator": [run, *stages][-1] / "translator"}
     # Whatever is missing should stop the run now, not after an hour.
     read_bert(recipe.translator.bert)
     read_chapters(treebank, "test")
@@ -35,14 +38,19 @@ def rebuild(
     with protecting(treebank, prepared, recipe.translator.bert, recipe.classifier.bert):
         for part in to_train:
             check_replaceable(run / part, part)
-        for part in _BUNDLED_PARTS:
-            with protecting(run / part):
+        for stage in stages:
+            check_replaceable(stage / "translator", "translator")
+        for part, folder in trained.items():
+            with protecting(folder):
                 check_replaceable(output / part, part)
 
     if not prepared.exists():
         prepare(corpus, verse, prepared)
     for part in to_train:
         train_part(part, recipe, corpus=prepared, run=run, treebank=treebank)
-    for part in _BUNDLED_PARTS:
-        with atomic_folder(output / part, part, **read_manifest(run / part, part, "Train it again.")) as draft:
-            shutil.copytree(run / part, draft, dirs_exist_ok=True)
+    for before, stage in pairwise([run, *stages]):
+        start = str(before / "translator")
+        train_part("translator", stages[stage], corpus=prepared, run=stage, treebank=treebank, start=start)
+    for part, folder in trained.items():
+        with atomic_folder(output / part, part, **read_manifest(folder, part, "Train it again.")) as draft:
+            shutil.copytree(folder, draft, dirs_exist_ok=True)

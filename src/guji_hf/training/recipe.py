@@ -181,6 +181,7 @@ class ReproduceRecipe(Section):
 class Recipe(Section):
     seed: NonNegativeInt
     precision: Literal["auto", "bf16", "no"]
+    later_stages: list[str] = []
     parser: ParserRecipe
     tokenizer: TokenizerRecipe
     embeddings: EmbeddingsRecipe
@@ -229,7 +230,7 @@ def _read(name: str) -> dict[str, Any]:
             return _merged({section: _read("default")[section] for section in _OPTIONAL_SECTIONS}, settings)
         if (base := settings.pop("extends")) not in built_in:
             raise ValueError(f"it extends {base!r}, which is not a recipe of the package")
-        return _merged(_read(base), settings)
+        return _merged(_read(base) | {"later_stages": []}, settings)  # they are sized for the recipe that names them
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from ...core.stages.edges import character_edges, load_parser
 from ...core.storage import atomic_folder, check_replaceable, read_manifest
 from ...core.text.vocabulary import Vocabulary
 from ...corpus.prepare import corpus_fingerprint, load_corpus
+from ...corpus.runs import running_text
 from ...syntax.relations import PUBLISHED_WEIGHTS, RELATIONS, entropy_weights
 from ..loop import Task, start_accelerator, train
 from ..recipe import EmbeddingsRecipe, Recipe
@@ -35,7 +36,7 @@ def train_embeddings(recipe: Recipe, corpus: Path, parser: str, run: Path) -> No
     """`parser` is the name or folder of any spaCy pipeline. Separate translators each get a table of their own."""
     settings, output = recipe.embeddings, run / "embeddings"
     check_replaceable(output, "embeddings")
-    pairs, nlp = load_corpus(corpus)["train"], load_parser(parser)
+    pairs, nlp = running_text(load_corpus(corpus)["train"]), load_parser(parser)
     accelerator = start_accelerator(recipe.precision, run)
     set_seed(recipe.seed)
 

@@ -13,8 +13,9 @@ from ...core.hf.modeling_classifier import token_heads
 from ...core.stages.routing import GENRES, wording
 from ...core.text.characters import han_only
 from ...core.text.vocabulary import Vocabulary
+from ...corpus.runs import running_text
 from ...syntax.parsing import parsed_heads
-from ..translator.batches import pad
+from ..translator.objective import pad
 
 
 class Labelled(NamedTuple):
@@ -33,7 +34,7 @@ class GenreBatch(NamedTuple):
 
 def by_genre(pairs: Dataset, vocabulary: Vocabulary, longest: int | None, seed: int) -> list[list[Labelled]]:
     """The sentences of each genre, shuffled."""
-    sources, genres, books = pairs.select_columns(["source", "genre", "book"])[:].values()
+    sources, genres, books = running_text(pairs).select_columns(["source", "genre", "book"])[:].values()
     numbers = {book: number for number, book in enumerate(sorted(set(books)))}
     found: list[list[Labelled]] = [[] for _ in GENRES]
     for source, genre, book in zip(sources, map(GENRES.index, genres), books, strict=True):

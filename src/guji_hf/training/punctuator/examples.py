@@ -16,7 +16,7 @@ from ...core.stages.punctuation import LABELS, WINDOW
 from ...core.text.characters import HAN, PAUSES, han_only
 from ...core.text.vocabulary import Vocabulary
 from ..ngrams import Examples, fit_ngrams
-from ..translator.batches import pad
+from ..translator.objective import pad
 
 LETTER = re.compile(f"([{HAN}])[^{HAN}{PAUSES}]*([{PAUSES}]?)")
 _NEITHER = re.compile(f"[^{HAN}{PAUSES}]+")

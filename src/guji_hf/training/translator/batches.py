@@ -7,25 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 from torch.utils.data import DataLoader
 
-from ...core.text.vocabulary import PAD_ID, Vocabulary
+from ...core.text.vocabulary import Vocabulary
 from ...corpus import augment
 from ...corpus.fullness import Fullness
 from ...corpus.repetition import repetitiveness
 from ..recipe import Mix
+from .objective import Batch, pad
 
 # A pool has at least so many of each, so that a batch finds pairs of nearly one length on both sides.
 _POOL_PAIRS, _POOL_BATCHES = 32_000, 60
 _SAMPLE_PAIRS = 100_000
 _MOST_POOLS = 10**9
 _SHORT_SOURCE = 8  # characters. Such sentences are few and cheap, and by nature repeat.
-
-
-class Batch(NamedTuple):
-    source: Tensor  # [B, S]
-    target: Tensor  # [B, T], with the end token and without the start token
 
 
 # A batch as a worker sends it. Each tensor would keep a file open instead.
@@ -76,6 +71,10 @@ class TrainingPairs:
     def __len__(self) -> int:
         """The batches in an epoch."""
         return self.pools * self.batches_per_pool
+
+    def different_epochs(self) -> list["Epoch"]:
+        """So many epochs as it takes to see every row."""
+        return [Epoch(self, number) for number in range(len(self._turns))]
 
     def held(self, number: int) -> list[Batch]:
         """The numbered pool. Where the mix has workers, they make the next ones meanwhile."""
@@ -165,8 +164,3 @@ class Epoch(Sequence[Batch]):
     def __getitem__(self, index: Any) -> Any:
         pool, place = divmod(range(len(self))[index], self._pairs.batches_per_pool)
         return self._pairs.held(self._number * self._pairs.pools + pool)[place]
-
-
-def pad(sequences: Sequence[list[int]], filler: int = PAD_ID) -> Tensor:
-    longest = max(map(len, sequences))
-    return torch.tensor([ids + [filler] * (longest - len(ids)) for ids in sequences])

@@ -13,8 +13,8 @@ from ...core.hf.configuration_translator import GujiTranslatorConfig
 from ...core.hf.modeling_translator import GujiTranslatorModel
 from ...core.text.vocabulary import END, FULLNESS_TAGS, GENRE_TAGS, PAD, PAD_ID, START, UNKNOWN, Vocabulary
 from ..recipe import BertArchitecture
-from .batches import pad
 from .initial_weights import bert_table, complete_table, load_bert
+from .objective import pad
 
 _BLOCKS = {
     "self_attention.query": "attention.self.query",
@@ -79,13 +79,6 @@ def translator_from_bert(
     _fit_output_map(model, model.encoder(source)[0][source != PAD_ID], pretrained.cls.predictions.transform)
     model.output_bias.copy_((token_counts + 1).log() - (token_counts + 1).sum().log())
     return model
-
-
-def pretrained_weights(model: GujiTranslatorModel) -> list[Tensor]:
-    """The weights that came from the BERT, and the two square maps, through which every token passes."""
-    if model.config.backbone != "bert":
-        return []
-    return [*model.encoder.parameters(), *model.decoder.output_map.parameters()]
 
 
 def _copy_layers(model: GujiTranslatorModel, bert: Any) -> None:

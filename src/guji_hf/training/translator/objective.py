@@ -1,4 +1,7 @@
-"""The translator's training loss."""
+"""The translator's batch, and its training loss."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +10,16 @@ from torch.nn import functional
 from ...core.hf.modeling_translator import IGNORED_LABEL, GujiTranslatorModel
 from ...core.text.characters import HAN_CHARACTER, PLACEHOLDERS
 from ...core.text.vocabulary import PAD_ID, Vocabulary
-from .batches import Batch
+
+
+class Batch(NamedTuple):
+    source: Tensor  # [B, S]
+    target: Tensor  # [B, T], with the end token and without the start token
+
+
+def pad(sequences: Sequence[list[int]], filler: int = PAD_ID) -> Tensor:
+    longest = max(map(len, sequences))
+    return torch.tensor([ids + [filler] * (longest - len(ids)) for ids in sequences])
 
 
 class Objective(nn.Module):

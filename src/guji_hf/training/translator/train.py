@@ -1,6 +1,5 @@
 """Train the translator, or one for each genre, and store it as the engines read it."""
 
-import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -9,39 +8,32 @@ from pathlib import Path
 
 import torch
 from accelerate.utils import set_seed
-from datasets import Dataset
 from torch import Tensor
 
 from ...core.errors import GujiError
 from ...core.hf.modeling_translator import GujiTranslatorModel
 from ...core.pipeline.components import SHARED, DecodingSettings
-from ...core.stages.edges import load_parser
 from ...core.stages.routing import GENRES
 from ...core.storage import atomic_folder, check_replaceable
-from ...core.text.characters import PAUSES, STOPS
 from ...core.text.vocabulary import Vocabulary
-from ...corpus.augment import couplets
 from ...corpus.prepare import corpus_fingerprint, load_corpus
-from ...corpus.quotes import restore_quotes
-from ...corpus.sources import VERSE_BOOK
-from ...corpus.synonyms import learn_synonyms, with_synonyms
+from ...corpus.splits import VERSE_SPLIT
 from ...engines.folder import BUNDLED, ModelFolder
-from ...engines.model import open_model, own_or_bundled
+from ...engines.model import open_model
 from ...engines.pytorch import load_model, store_model
 from ..embeddings.train import embeddings_fingerprint, load_embeddings
 from ..loop import start_accelerator
-from ..recipe import BertArchitecture, Mix, Recipe, TranslatorRecipe
+from ..recipe import BertArchitecture, Recipe, TranslatorRecipe
 from .batches import Row, TrainingPairs
-from .fitting import fit_translator, validate
+from .fitting import OBJECTIVE_KEYS, encoded_by_genre, fit_translator, validate
 from .from_bert import translator_from_bert
 from .growth import grown
 from .initial_weights import new_translator
+from .parcel import write_parcel
+from .rows import held_out_rows, mixed_rows, rows_of
 
-log = logging.getLogger(__name__)
 _COMMON_CHARACTERS = 1200
 _KEPT_SHARE = 0.85
-_SMALL_BOOK_PAIRS = 8000
-_SYNONYM_EVIDENCE_PAIRS = 150_000
 _FITTING_SENTENCES = 200
 
 
@@ -53,15 +45,19 @@ def train_translator(
     *,
     embeddings: Path | None = None,
     only: str = "",
+    parcel: bool = False,
 ) -> None:
     """Go on from the translator in `start`, or begin with `embeddings`, by default the run's.
 
     `only` names a genre, or SHARED, whose translator is wanted alone.
+    With `parcel`, the training is not done but packed in the run's folder, for another host.
     """
     settings, output, embeddings = recipe.translator, run / "translator", embeddings or run / "embeddings"
     keys: Sequence[str] = [only] if only else GENRES if settings.separate else [SHARED]
     kind = "translators" if len(keys) > 1 else "translator"
-    check_replaceable(output, kind)
+    if parcel and len(keys) > 1:
+        raise GujiError("A parcel holds one translator. Use a recipe with separate = false.")
+    check_replaceable(*(run / "parcel", "parcel") if parcel else (output, kind))
     splits = load_corpus(corpus)
     if not len(splits["validation"]):
         raise GujiError(f"No chapter of {corpus} falls in the validation split. Prepare a larger corpus.")
@@ -83,8 +79,8 @@ def train_translator(
         seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
         rows = mixed_rows(rows_of(splits["train"], key), settings.mix, vocabulary, skipgram, run, seed)
         held_out, taught = held_out_rows(splits["validation"], key, settings.validation_sentences), None
-        if "verse" in splits and key != "historical":
-            held_out += held_out_rows(splits["verse"], SHARED, settings.validation_sentences // 2)
+        if VERSE_SPLIT in splits and key != "historical":
+            held_out += held_out_rows(splits[VERSE_SPLIT], SHARED, settings.validation_sentences // 2)
         if start and folder and settings.mix.distilled_pairs:
             from .distillation import distilled_rows  # only this needs CTranslate2
 
@@ -101,20 +97,34 @@ def train_translator(
         else:
             start_share, model = 0.0, _first_model(settings, skipgram, pairs)
 
-        identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
-        name = "translator" if key == SHARED else f"translator-{key}"
-        scores = fit_translator(name, model, pairs, held_out, settings, identity, accelerator, run, start_share)
         facts = {
             "fullness": settings.fullness,
             "longest_source": settings.mix.longest_source,
             "always_copied": _always_copied(pairs.rows, vocabulary),
-            "sharpness": round(taught / scores["log_probability"], 2) if taught and scores else 1.0,
-            "validation": scores,
             "recipe": settings.model_dump() | {"bert": model.config.bert_name},
             "earlier_stages": [*folder.manifest.get("earlier_stages", []), folder.manifest.get("recipe")]
             if folder
             else [],
         }
+        if parcel:
+            write_parcel(
+                run / "parcel",
+                model,
+                vocabulary,
+                pairs.different_epochs(),
+                pairs.token_counts,
+                encoded_by_genre(held_out, vocabulary, settings),
+                precision=recipe.precision,
+                schedule=settings.schedule.model_dump(),
+                objective=settings.model_dump(include=OBJECTIVE_KEYS),
+                facts=facts,
+            )
+            return
+        identity = {"corpus": corpus_fingerprint(corpus), **origin, "seed": recipe.seed}
+        name = "translator" if key == SHARED else f"translator-{key}"
+        scores = fit_translator(name, model, pairs, held_out, settings, identity, accelerator, run, start_share)
+        sharpness = round(taught / scores["log_probability"], 2) if taught and scores else 1.0
+        facts |= {"sharpness": sharpness, "validation": scores}
         trained[key] = ("translator", model, model.config, vocabulary, facts)
 
     if accelerator.is_main_process and len(keys) > 1:
@@ -144,64 +154,6 @@ def _first_model(settings: TranslatorRecipe, skipgram: Tensor, pairs: TrainingPa
         return new_translator(settings, pairs.vocabulary, skipgram, pairs.token_counts)
     sample = [row.target[:40] for row in pairs.rows[:: 1 + len(pairs.rows) // _FITTING_SENTENCES]]
     return translator_from_bert(settings.bert, settings.model, pairs.vocabulary, skipgram, pairs.token_counts, sample)
-
-
-def rows_of(pairs: Dataset, key: str) -> list[Row]:
-    """The pairs of one genre, or of all for a SHARED translator. Only that tells verse from prose."""
-    columns = pairs.select_columns(["source", "target", "genre", "book"])[:]
-    return [
-        Row(source, target, "verse" if (book, key) == (VERSE_BOOK, SHARED) else genre, book)
-        for source, target, genre, book in zip(*columns.values(), strict=True)
-        if key in (SHARED, genre)
-    ]
-
-
-def held_out_rows(pairs: Dataset, key: str, most: int) -> list[Row]:
-    rows = rows_of(pairs.shuffle(seed=0, keep_in_memory=True), key)[:most]
-    return [_with_stop(row._replace(source=restore_quotes(row.source, row.source)[0])) for row in rows]
-
-
-def mixed_rows(
-    rows: Sequence[Row], mix: Mix, vocabulary: Vocabulary, skipgram: Tensor, run: Path, seed: int
-) -> list[Row]:
-    """The pairs as often as the mix asks for them, and its couplets and synonym pairs."""
-    rng = random.Random(seed)
-    rows = [
-        row
-        for row in rows
-        if len(row.source) <= mix.longest_source and (mix.titles or "《" not in row.source + row.target)
-    ]
-    if mix.pairs_per_genre:
-        sides = ([row for row in rows if (row.genre == "historical") == side] for side in (True, False))
-        rows = [row for side in sides for row in rng.sample(side, min(len(side), mix.pairs_per_genre))]
-    others = mix.non_historical_repeats
-    repeats = {
-        "historical": 1,
-        "non-historical": others,
-        "verse": others if mix.verse_repeats is None else mix.verse_repeats,
-    }
-    sizes = Counter(row.book for row in rows if row.genre == "non-historical")
-    extra = {book: mix.small_book_repeats for book, size in sizes.items() if size < _SMALL_BOOK_PAIRS}
-    mixed = [_with_stop(row) for row in rows for _ in range(repeats[row.genre] * extra.get(row.book, 1))]
-    lines = [(row.source, row.target) for row in rows if row.genre == "verse"]
-    mixed += [Row(*pair, "verse") for _ in range(mix.couplet_repeats) for pair in couplets(lines, rng)]
-    if mix.synonym_tries and any(row.genre == "non-historical" for row in rows):
-        plain = [(vocabulary.normalise(row.source), vocabulary.normalise(row.target)) for row in rows]
-        table = learn_synonyms(plain[:: 1 + len(rows) // _SYNONYM_EVIDENCE_PAIRS], vocabulary, skipgram)
-        scarce = [pair for pair, row in zip(plain, rows, strict=True) if row.genre == "non-historical"]
-        added = with_synonyms(scarce, table, load_parser(own_or_bundled(run, "parser")), mix.synonym_tries, rng)
-        log.info("translator: %d characters have synonyms, which give %d more pairs", len(table), len(added))
-        mixed += [Row(source, target, "non-historical") for source, target in added]
-    if not mixed:
-        raise GujiError("The recipe leaves no pairs to train on. Prepare a larger corpus, or widen the mix.")
-    return mixed
-
-
-def _with_stop(row: Row) -> Row:
-    """A lone line of verse has no stop in the corpus, and always gets one in use."""
-    if row.genre == "verse" and row.source[-1] not in PAUSES and row.target[-1] in STOPS:
-        return row._replace(source=row.source + row.target[-1])
-    return row
 
 
 def _always_copied(rows: Sequence[Row], vocabulary: Vocabulary) -> str:
