@@ -1,8 +1,11 @@
 """What every writer takes: a paragraph with its translation."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 from ..core.results import Sentence
 from ..core.text.units import Title
@@ -23,6 +26,13 @@ REASONS = {
     "untranslated": ("部分未能翻译", "Partly untranslated"),
     LOW_CONFIDENCE: ("把握不大", "The model is unsure"),
 }
+# Where a translation comes from, likewise.
+ORIGINS = {
+    "model": ("机器翻译", "Machine translation"),
+    "anthology": ("选本译文（模型撰写）", "Anthology (model-written)"),
+    "memory": ("翻译记忆", "Your memory"),
+    "as-typed": ("照录原文", "As typed"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,8 +40,23 @@ class Pair:
     """A sentence as it is shown."""
 
     sentence: Sentence
-    source: str  # with the mark of each note where the note stood
-    notes: Sequence[int]  # their numbers
+    anchors: Sequence[tuple[int, int]] = ()  # the character that each of the edition's notes follows, and its number
+
+    @property
+    def notes(self) -> list[int]:
+        return [number for _, number in self.anchors]
+
+    @property
+    def marks(self) -> dict[int, str]:
+        """By the character that they follow."""
+        return {place: "".join(note_mark(n) for _, n in own) for place, own in groupby(self.anchors, itemgetter(0))}
+
+    @property
+    def source(self) -> str:
+        """With the mark of each note where the note stood."""
+        if not (marks := self.marks):
+            return self.sentence.source
+        return "".join(character + marks.get(place, "") for place, character in enumerate(self.sentence.source))
 
     @property
     def text(self) -> str:
@@ -64,22 +89,41 @@ class Passage:
 
     @property
     def label(self) -> str:
-        """A heading on one line, as a table of contents has it."""
-        return " ".join("".join(sentence.text for sentence in self.sentences).lstrip("# ").split())
+        return label_of("".join(sentence.text for sentence in self.sentences))
+
+    def ref(self, sentence: Sentence | None = None) -> str:
+        """The edition's page or line on which a sentence begins, or else the paragraph."""
+        start = sentence.start + len(sentence.source) - len(sentence.source.lstrip()) if sentence else 0
+        begun = bisect_right(self.paragraph.refs, start, key=itemgetter(0))
+        return self.paragraph.refs[begun - 1][1] if begun else ""
 
     def _pairs(self) -> Iterator[Pair]:
         anchors = list(self.paragraph.anchors[::-1])
         for sentence in self.sentences:
-            source, notes = list(sentence.source), []
+            own = []
             # A note comments on what precedes it.
             while anchors and anchors[-1][0] <= sentence.end:
                 place, number = anchors.pop()
-                source[max(0, place - sentence.start - 1)] += note_mark(number)
-                notes.append(number)
-            yield Pair(sentence, "".join(source), notes)
+                own.append((max(0, place - sentence.start - 1), number))
+            yield Pair(sentence, own)
+
+
+def label_of(heading: str) -> str:
+    """On one line, as a table of contents has it."""
+    return " ".join(heading.lstrip("# ").split())
 
 
 def to_translate(paragraph: Paragraph) -> str:
     if paragraph.kind == "byline" or (paragraph.kind == "heading" and is_title(paragraph.text)):
         return Title(paragraph.text)
     return "" if paragraph.kind == "verbatim" else paragraph.text
+
+
+def memory_pairs(passages: Iterable[Passage]) -> Iterator[tuple[str, str]]:
+    """Each translated sentence and its translation, once, so that one correction mends every place."""
+    seen = set()
+    for sentence in (sentence for passage in passages for sentence in passage.sentences):
+        pair = sentence.source.strip(), sentence.text.strip()
+        if sentence.origin != "as-typed" and all(pair) and pair not in seen:
+            seen.add(pair)
+            yield pair

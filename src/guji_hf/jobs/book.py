@@ -17,8 +17,9 @@ from ..core.overwriting import digest_of
 from ..core.text.units import Title
 from ..documents.book import Book
 from ..documents.formats import BINARY
+from ..documents.layout.choices import Layout
 from ..documents.passage import Passage, to_translate
-from ..documents.writing import write_book
+from ..documents.writing import SPREADSHEETS, check_layout, write_book
 from ..translator import Translator, scope_of
 from .output import check_output, is_ordinary, writing
 from .receipts import TRANSLATE, keep_receipts, receipts_of
@@ -62,6 +63,7 @@ class Job:
 
         The progress file goes at the end, unless `remember`: then it stays to say that the output is finished.
         """
+        check_layout(kind, Layout(book.title, self.translator.language, self.by_line, **self._choices))
         check_output(output, TRANSLATE)
         if kind in BINARY and not output and sys.stdout.isatty():
             raise GujiError(f"A terminal cannot show {kind}. Name a file with --output.")
@@ -82,23 +84,30 @@ class Job:
 
     def passages(self, book: Book, journal: Journal | None = None) -> Iterator[Passage]:
         paragraphs, sources = tee(book.paragraphs())
-        results = self.translator.pipeline.translate(map(to_translate, sources), scope_of(self.context), journal)
+        is_handout = self.handout or self.blank
+        translator = self.translator.with_options(notes=True, pinyin=True) if is_handout else self.translator
+        results = translator.pipeline.translate(map(to_translate, sources), scope_of(self.context), journal)
         return (Passage(paragraph, result.sentences) for result, paragraph in zip(results, paragraphs, strict=True))
 
     def write(self, book: Book, kind: str, stream: IO[bytes], journal: Journal | None = None) -> Summary:
         summary = Summary(book.characters, skipped=dict(book.skipped))
         title = self.translator.translate(Title(book.title or "译文")).text
         passages = _counted(self.passages(book, journal), summary)
-        layout = {"bilingual": self.bilingual, "handout": self.handout, "blank": self.blank}
-        write_book(stream, passages, kind, title, self.translator.language, self.by_line, **layout)
+        write_book(stream, passages, kind, title, self.translator.language, self.by_line, **self._choices)
         return summary
+
+    @property
+    def _choices(self) -> dict[str, bool]:
+        options = self.translator.options
+        asked = {"bilingual": self.bilingual, "notes": options.notes, "pinyin": options.pinyin}
+        return asked | {"handout": self.handout or self.blank, "blank": self.blank}
 
     def _write(
         self, book: Book, kind: str, output: Path | None, journal: Journal, report: Callable[[float], None]
     ) -> Summary:
         journal.reach = report
         with writing(output, TRANSLATE) as stream:
-            stream.write(_BYTE_ORDER_MARK if kind == "csv" and output and book.characters else b"")
+            stream.write(_BYTE_ORDER_MARK if kind in SPREADSHEETS and output and book.characters else b"")
             summary = self.write(book, kind, stream, journal)
         for warning in summary.warnings:
             log.warning("guji: check %s", warning)
@@ -108,7 +117,8 @@ class Job:
 
     def _identity(self, book: Book, kind: str) -> str:
         """Everything that bears on the output, the package's own code included."""
-        digest = sha256(repr([self.translator.fingerprint(), self.context, self.by_line, kind, book.title]).encode())
+        settings = [self.translator.fingerprint(), self.context, self.by_line, self._choices, kind, book.title]
+        digest = sha256(repr(settings).encode())
         for module in sorted(Path(__file__).parents[1].glob("core/**/*.py")):
             digest.update(module.read_bytes())
         for paragraph in book.paragraphs():

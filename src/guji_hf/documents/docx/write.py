@@ -5,7 +5,8 @@ from typing import IO
 from zipfile import ZipFile
 
 from ..archive import write_member
-from ..passage import Passage
+from ..layout.blocks import Block
+from ..layout.choices import Layout
 from ..templating import filled
 
 _PARTS = {
@@ -17,7 +18,7 @@ _PARTS = {
 }
 
 
-def write_docx(stream: IO[bytes], passages: Iterable[Passage], language: str) -> None:
+def write_docx(stream: IO[bytes], blocks: Iterable[Block], layout: Layout) -> None:
     with ZipFile(stream, "w") as archive:
         for member, template in _PARTS.items():
-            write_member(archive, member, filled(f"docx/{template}", passages=passages, language=language))
+            write_member(archive, member, filled(f"docx/{template}", blocks=blocks, layout=layout))

@@ -4,35 +4,41 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...core.text.segments import each_line
-from ..passage import Passage
+from ..layout.blocks import Block
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$]|^[#+=-]|(?<=\d)[.)](?=\s)", re.MULTILINE)
 _PLAIN_MARKER = re.compile(r"(?:> |- |\d+[.)] | )*")
 
 
-def as_markdown(passages: Iterable[Passage]) -> Iterator[str]:
+def as_markdown(blocks: Iterable[Block]) -> Iterator[str]:
     started, columns = False, 0  # of the table that is open
-    for passage in passages:
-        paragraph, text = passage.paragraph, passage.text.rstrip()
-        if not text:
-            continue
-        cells = passage.text.removesuffix("\n").split("\t") if paragraph.kind == "row" else []
+    for block in blocks:
+        cells = block.text.split("\t") if block.paragraph.kind == "row" and block.spans else []
         in_table = 0 < len(cells) <= columns  # a wider row starts a table, or its last cells would not be shown
         if started and not in_table:
             yield "\n"
-        lines = [_escaped(line.strip(" \t")) for line in each_line(text)]
-        if paragraph.kind == "verbatim":
-            is_inert = paragraph.text.startswith("```") or "<" not in paragraph.text  # front matter might hold HTML
-            yield paragraph.text if is_inert else fenced(paragraph.text)
-        elif paragraph.kind == "heading":
-            yield f"{'#' * min(6, paragraph.level)} {_escaped(' '.join(text.lstrip('# ').split()))}\n"
-        elif paragraph.kind == "row":
+        if cells:
             yield "".join(f"| {_escaped(' '.join(cell.split()))} " for cell in cells) + "|\n"
             yield "" if in_table else "|---" * len(cells) + "|\n"
         else:
-            marker = paragraph.marker if _PLAIN_MARKER.fullmatch(paragraph.marker) else _escaped(paragraph.marker)
-            yield "> " * (paragraph.kind == "note") + marker + "  \n".join(line.rstrip("\r\n") for line in lines) + "\n"
+            yield _written(block)
         started, columns = True, columns if in_table else len(cells)
+
+
+def _written(block: Block) -> str:
+    paragraph, text = block.paragraph, block.text.rstrip()
+    if paragraph.kind == "verbatim":
+        is_inert = paragraph.text.startswith("```") or "<" not in paragraph.text  # front matter might hold HTML
+        return paragraph.text if is_inert else fenced(paragraph.text)
+    if block.level:
+        return f"{'#' * block.level} {_escaped(' '.join(text.split()))}\n"
+    if block.role == "label":
+        return f"**{text}**\n"
+    marker = paragraph.marker if _PLAIN_MARKER.fullmatch(paragraph.marker) else _escaped(paragraph.marker)
+    if block.role == "under":  # a quotation, inside the list item or quotation that its source began
+        marker = re.sub("[^>]", " ", paragraph.marker) * bool(_PLAIN_MARKER.fullmatch(paragraph.marker)) + "> "
+    lines = (_escaped(line.strip(" \t")).rstrip("\r\n") for line in each_line(text))
+    return "> " * (paragraph.kind == "note") + marker + "  \n".join(lines) + "\n"
 
 
 def _escaped(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..layout.blocks import Block
 from ..passage import Passage
 
 
@@ -9,9 +10,7 @@ def as_text(passages: Iterable[Passage]) -> Iterator[str]:
     return (passage.paragraph.marker + passage.text for passage in passages)
 
 
-def as_bilingual(passages: Iterable[Passage]) -> Iterator[str]:
-    """Each paragraph, its translation and an empty line. What needs no translation stands once."""
-    for passage in passages:
-        sides = dict.fromkeys(side.rstrip() for side in (passage.source, passage.text))
-        if any(sides):
-            yield "".join(f"{passage.paragraph.marker}{side}\n" for side in sides) + "\n"
+def as_bilingual(blocks: Iterable[Block]) -> Iterator[str]:
+    """An empty line follows each paragraph with its translation and notes, and each part of a handout."""
+    for block in blocks:
+        yield f"{block.paragraph.marker}{block.text.rstrip()}\n" + "\n" * block.is_last

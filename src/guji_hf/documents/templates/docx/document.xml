@@ -1,18 +1,38 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
-{% macro run(text, doubtful=false) %}
-<w:r>{% if doubtful %}<w:rPr><w:u w:val="dotted" w:color="A5331F"/></w:rPr>{% endif %}
+{% macro run(text, properties="") %}
+<w:r>{% if properties %}<w:rPr>{{ properties | safe }}</w:rPr>{% endif %}
 {% for line in text.replace("\r", "").split("\n") %}{% if not loop.first %}<w:br/>{% endif %}
 {% for cell in line.split("\t") %}{% if not loop.first %}<w:tab/>{% endif %}<w:t xml:space="preserve">{{ cell }}</w:t>{% endfor %}
 {% endfor %}</w:r>
 {%- endmacro %}
+{# Sizes are in half points. #}
+{% macro ruby(span, size) %}
+{% set small = [size // 2, 16] | max %}
+<w:r><w:ruby><w:rubyPr><w:rubyAlign w:val="center"/><w:hps w:val="{{ small }}"/><w:hpsRaise w:val="{{ size }}"/><w:hpsBaseText w:val="{{ size }}"/><w:lid w:val="zh-CN"/></w:rubyPr>
+<w:rt>{{ run(span.pinyin, '<w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="Arial"/><w:sz w:val="%d"/>' % small) }}</w:rt><w:rubyBase>{{ run(span.text) }}</w:rubyBase></w:ruby></w:r>
+{%- endmacro %}
+{% set styles = {"source": "Source", "under": "Translation", "glosses": "Glosses", "label": "Label", "aside": "Aside"} %}
 <w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>
-{% for this in passages if this.text.strip() %}
-{% set paragraph = this.paragraph %}
-{% set style = {"heading": "Heading%d" % ([paragraph.level, 6] | min), "note": "Note"}.get(paragraph.kind) %}
-<w:p>{% if style %}<w:pPr><w:pStyle w:val="{{ style }}"/></w:pPr>{% endif %}{{ run(paragraph.marker) if paragraph.marker }}
-{% for pair in this.pairs %}{{ run(pair.text.rstrip() if loop.last else pair.text, pair.doubts) }}{% else %}{{ run(this.text.rstrip()) }}{% endfor %}
+{% for this in blocks %}
+{% set kind = this.paragraph.kind %}
+{% set style = "Heading%d" % this.level if this.level else "Note" if kind == "note" else styles.get(this.role) %}
+{% set size = [40 - 4 * this.level, 24] | max if this.level else 20 if kind == "note" else 28 %}
+{% for _ in range(this.lines) %}
+<w:p><w:pPr><w:pStyle w:val="Blank"/></w:pPr>{{ run("\t") }}</w:p>
+{% else %}
+<w:p>{% if style %}<w:pPr><w:pStyle w:val="{{ style }}"/>{% if layout.handout and kind in ("heading", "byline") %}<w:jc w:val="center"/>{% endif %}</w:pPr>{% endif %}{{ run(this.marker) if this.marker }}
+{% for span in this.spans %}
+{% if span.pinyin %}{{ ruby(span, size) }}
+{%- elif span.is_number %}{{ run(span.text, '<w:vertAlign w:val="superscript"/>') }}
+{%- else %}{{ run(span.text, '<w:u w:val="dotted" w:color="A5331F"/>' if span.doubts else "") }}{% endif %}
+{% endfor %}
+{% for gloss in this.glosses %}{{ run("\u3000" * (not loop.first) ~ gloss.mark ~ "\u00a0") }}{{ run(gloss.word, "<w:b/>") }}{{ run(gloss.meaning) }}{% endfor %}
 </w:p>
+{% endfor %}
 {% else %}
 <w:p/>
 {% endfor %}
+{% if layout.handout %}
+<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1134" w:right="1134" w:bottom="1134" w:left="1134" w:header="567" w:footer="567" w:gutter="0"/></w:sectPr>
+{% endif %}
 </w:body></w:document>

@@ -1,0 +1,1 @@
+"""What a written book shows, and in what order, whatever its format."""
