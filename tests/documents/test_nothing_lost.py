@@ -15,10 +15,11 @@ from lxml import html
 from markdown_it import MarkdownIt
 from test_readers import outline
 
-from guji_hf.core.results import Sentence
+from guji_hf.core.results import Note, Sentence
 from guji_hf.core.text.characters import han_only
-from guji_hf.documents.formats import open_book, write_book
+from guji_hf.documents.formats import open_book
 from guji_hf.documents.passage import Passage, to_translate
+from guji_hf.documents.writing import write_book
 
 SHOWN, UNSEEN = "文", "密"  # in a generated file, each 文 becomes a character of its own
 
@@ -33,9 +34,14 @@ def written(book, kind):
 
     def copied(paragraph):
         text = str(to_translate(paragraph))
-        return Passage(paragraph, [Sentence(text, text, 0, len(text), 1.0, (), "historical", 1.0)] if text else [])
+        pinyin = tuple("wén" * bool(han_only(character)) for character in text)
+        notes = tuple(Note(n, n + 1, text[n], "wén", "字") for n, reading in enumerate(pinyin[:5]) if reading)
+        sentence = Sentence(text, text, 0, len(text), 1.0, (), "historical", 1.0, notes=notes, pinyin=pinyin)
+        return Passage(paragraph, [sentence] if text else [])
 
-    write_book(stream := io.BytesIO(), map(copied, book.paragraphs()), kind, "", "zh-Hans", False)
+    kind, *choices = kind.split()
+    passages = map(copied, book.paragraphs())
+    write_book(stream := io.BytesIO(), passages, kind, "", "zh-Hans", **dict.fromkeys(choices, True))
     if kind in ("docx", "epub"):
         archive = ZipFile(stream)
         return "".join(archive.read(member).decode() for member in archive.namelist())
@@ -50,6 +56,8 @@ def check(book, typed, kind):
     read = Counter("".join(paragraph.text for paragraph in book.paragraphs()))
     assert {character: read[character] for character in shown} == shown
     output = written(book, kind)
+    if kind in ("tmx", "pairs", "pairs-tsv"):  # a memory holds only what is translated
+        shown = set(shown) & set("".join(map(to_translate, book.paragraphs())))
     assert set(shown) <= set(output)
     assert UNSEEN not in output
 
@@ -61,7 +69,12 @@ def soup(*pieces):
     return st.lists(repeated, max_size=25).map("".join)
 
 
-KINDS = st.sampled_from(["text", "bilingual", "jsonl", "html", "md", "docx", "epub"])
+_PAGES = [
+    kind + choices
+    for kind in ("text", "html", "md", "docx", "epub")
+    for choices in ("", " bilingual", " notes pinyin", " handout", " blank")
+]
+KINDS = st.sampled_from([*_PAGES, "bilingual", "jsonl", "jsonl notes pinyin", "tmx", "pairs", "pairs-tsv"])
 
 
 @given(
@@ -103,7 +116,7 @@ def test_kanripo(template, kind):
 def test_markdown(template, front, kind):
     book = open_book((typed := numbered(front + template)).encode(), name="a.md")
     has_fence = "~~~" in typed or "```" in typed  # whose language is kept, but not rendered
-    check(book, typed, "text" if kind == "md" and has_fence else kind)
+    check(book, typed, "text" if kind.startswith("md") and has_fence else kind)
 
 
 _TAGS = "p div h2 li ol table tr td pre font small b a ruby blockquote body html head".split()

@@ -47,5 +47,4 @@ def as_html(passages: Iterable[Passage], layout: Layout) -> Iterator[str]:
 def as_fragment(passage: Passage, number: int, language: str, rows: Rows | None = None) -> str:
     """The rows of one passage, as the page has them, but without notes and pinyin. Share `rows` along one text."""
     macros: Any = TEMPLATES.get_template("passage.html").module
-    plain = Passage(passage.paragraph, list(map(Layout().shown, passage.sentences)))
-    return str(macros.passage(plain, number, language, rows or Rows()))
+    return str(macros.passage(Layout().shown(passage), number, language, rows or Rows()))

@@ -28,8 +28,7 @@ def write_book(
     layout = Layout(title, language, by_line, **choices)
     layout = replace(layout, bilingual=layout.bilingual or kind == "bilingual", handout=layout.handout or layout.blank)
     check_layout(kind, layout)
-    if layout.is_annotated:
-        passages = (Passage(one.paragraph, list(map(layout.shown, one.sentences))) for one in passages)
+    passages = map(layout.shown, passages)
     if kind == "docx":
         from .docx.write import write_docx
 

@@ -39,5 +39,5 @@ def _paged(blocks: Iterable[Block]) -> Iterator[tuple[int, Block | None]]:
     for block in blocks:
         if size > _CHAPTER_CHARACTERS or (size and block.level in (1, 2)):
             page, size = page + 1, 0
-        size += len(block.text) * (block.paragraph.kind not in ("heading", "byline"))
+        size += len(block.paragraph.text) * (block.paragraph.kind not in ("heading", "byline"))
         yield page, block

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ...core.results import Sentence
+from ..passage import Passage
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,11 @@ class Layout:
     def worded(self, simplified: str, traditional: str) -> str:
         return traditional if self.language == "zh-Hant" else simplified
 
-    def shown(self, sentence: Sentence) -> Sentence:
+    def shown(self, passage: Passage) -> Passage:
         """With only those of its notes and readings that are wanted."""
+        return Passage(passage.paragraph, list(map(self._shown, passage.sentences)))
+
+    def _shown(self, sentence: Sentence) -> Sentence:
         if not (sentence.notes or sentence.pinyin):
             return sentence
         pinyin = sentence.pinyin if self.pinyin else ()

@@ -3,18 +3,17 @@
 from functools import cache
 
 from opencc import OpenCC
-from pypinyin.pinyin_dict import pinyin_dict
 
-_LAST_COMMON = b"\xd7\xf9"  # GB 2312 begins with the 3,755 characters of everyday use
+from ...study.syllables import usual_reading
+
+_ONLY_CHANGE_TONE = "一不"  # with the next syllable
 _SIMPLIFIER = OpenCC("t2s")
 
 
 @cache
 def is_hard(character: str, reading: str) -> bool:
-    """Whether it is uncommon, or is not read here as it usually is."""
+    """Whether it is uncommon, or is not read here as it usually is. A neutral tone is everyday speech."""
     simplified = _SIMPLIFIER.convert(character)[0]
-    if not b"\xb0" < simplified.encode("gb2312", "ignore") <= _LAST_COMMON:
+    if not b"\xb0" <= simplified.encode("gb2312", "ignore") < b"\xd8":  # the 3,755 characters of everyday use
         return True
-    known = pinyin_dict[ord(simplified)].split(",")
-    usual = next((one for one in known if not one.isascii()), known[0])  # the neutral tone belongs to modern speech
-    return reading not in (usual, known[0])
+    return not (reading.isascii() or reading == usual_reading(simplified) or simplified in _ONLY_CHANGE_TONE)

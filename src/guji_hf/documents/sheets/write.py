@@ -7,7 +7,7 @@ _FORMULA = re.compile(r"'*+\s*+[-=+@＝＋－＠]")
 
 
 def guarded(cell: str) -> str:
-    """With a leading apostrophe if a spreadsheet would run it, or if it would read back as one that has been guarded."""
+    """With a leading apostrophe if a spreadsheet would run it, or if it looks as though it had been given one."""
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
