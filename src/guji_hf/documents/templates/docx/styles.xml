@@ -14,8 +14,8 @@
 {%- endmacro %}
 {{ style("Source", '<w:spacing w:before="60" w:after="60" w:line="%d" w:lineRule="atLeast"/>' % (560 if layout.pinyin or layout.handout else 480), '<w:sz w:val="28"/>') }}
 {{ style("Translation", '<w:spacing w:after="160" w:line="400" w:lineRule="atLeast"/><w:ind w:left="240"/>', '<w:color w:val="404040"/>') }}
-{{ style("Glosses", '<w:spacing w:line="340" w:lineRule="atLeast"/>', '<w:sz w:val="21"/>') }}
+{{ style("Glosses", '<w:keepLines/><w:spacing w:after="0" w:line="320" w:lineRule="atLeast"/><w:ind w:left="420" w:hanging="420"/>', '<w:sz w:val="21"/>') }}
 {{ style("Label", '<w:keepNext/><w:pBdr><w:bottom w:val="single" w:sz="8" w:space="1" w:color="auto"/></w:pBdr><w:spacing w:before="280" w:line="240" w:lineRule="auto"/>', '<w:b/>') }}
-{{ style("Blank", '<w:tabs><w:tab w:val="right" w:leader="underscore" w:pos="9638"/></w:tabs><w:spacing w:after="0" w:line="560" w:lineRule="exact"/>', '<w:color w:val="808080"/>') }}
+{{ style("Blank", '<w:tabs><w:tab w:val="right" w:leader="underscore" w:pos="9638"/></w:tabs><w:spacing w:before="280" w:after="0" w:line="240" w:lineRule="auto"/>', '<w:color w:val="808080"/>') }}
 {{ style("Aside", '<w:spacing w:before="200" w:line="240" w:lineRule="auto"/><w:jc w:val="right"/>', '<w:sz w:val="20"/>') }}
 </w:styles>
