@@ -8,7 +8,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import unquote, urlsplit
 
+from huggingface_hub.repocard import RepoCard
+
 COMMIT = "1" * 40
+
+
+def card_errors(content):
+    """The Hub's rules for a card's metadata, as far as our cards could break them."""
+    data = RepoCard(content).data.to_dict()
+    if data.get("license") == "other" and not re.fullmatch("[a-z0-9.-]+", data.get("license_name", "")):
+        yield "license_name is required, in lower case"
+    if len(data.get("short_description", "")) > 60:
+        yield "short_description is too long"
 
 
 class Hub(ThreadingHTTPServer):
@@ -16,6 +27,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.private, self.downloaded, self.refusing = {}, {}, [], False  # by (kind, name)
+        self.paid = set()  # the kinds that need a paid plan
         Thread(target=self.serve_forever, daemon=True).start()
 
     def environment(self, home, token="not-a-secret"):
@@ -46,10 +58,13 @@ class Handler(BaseHTTPRequestHandler):
         hub, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         key, action, _ = self.route()
         if self.path == "/api/validate-yaml":
-            return self.reply({"errors": [], "warnings": []})
+            errors = [{"message": error} for error in card_errors(json.loads(body)["content"])]
+            return self.reply({"errors": errors, "warnings": []}, 400 if errors else 200)
         if self.path == "/api/repos/create":
             asked = json.loads(body)
             key = asked.get("type", "model"), f"{asked['organization']}/{asked['name']}"
+            if key[0] in hub.paid:
+                return self.reply({"error": "Payment required"}, 402)
             if key in hub.files:
                 return self.reply({"error": "You already created this repo"}, 409)
             hub.files[key], hub.private[key] = {}, asked.get("private") or asked.get("visibility") == "private"

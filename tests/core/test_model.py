@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from guji_hf import GujiError
 from guji_hf.core.hf.modeling_translator import GujiTranslatorModel
 from guji_hf.core.hf.torch_engine import TorchEngine
 from guji_hf.engines.ct2 import Ct2Engine
@@ -95,3 +96,13 @@ def test_what_shares_a_batch_changes_nothing(model, folder, sources, beam, loopi
             (alone,) = engine.decode([source], beam)
             assert [(one.ids, one.finished) for one in together] == [(one.ids, not looping) for one in alone]
             assert np.allclose(together[0].attention, alone[0].attention, atol=1e-4)
+
+
+def test_a_gpu_without_cublas_12_is_named_in_one_line(folder, monkeypatch):
+    def missing(name, **_):
+        raise OSError(f"{name}: cannot open shared object file")
+
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr("ctypes.CDLL", missing)
+    with pytest.raises(GujiError, match=r"cuBLAS 12.*device cpu"):
+        Ct2Engine(folder, "cuda")

@@ -121,3 +121,12 @@ def test_a_model_of_ones_own_exports_with_the_bundled_parts_and_no_borrowed_scor
     assert str(rebuilt) not in card + json.dumps(read_config(tmp_path / "repo"), ensure_ascii=False)
     with pytest.raises(GujiError, match="overwrite the input"):
         export(open_model(alone), alone.parent)
+
+
+def test_a_space_that_needs_a_paid_plan_is_explained_and_the_rest_stays(hub, rebuilt, tmp_path, monkeypatch):
+    monkeypatch.setattr(hub, "paid", {"space"})
+    kinds = ["--only", "space", "--only", "dataset", "--corpus", rebuilt / "work/corpus"]
+    done = guji("publish", "someone/free", *kinds, **hub.environment(tmp_path))
+    assert done.returncode == 1
+    assert "paid plan" in done.stderr and len(done.stderr.splitlines()) == 1
+    assert done.stdout.startswith("dataset") and "train.parquet" in hub.files["dataset", "someone/free"]

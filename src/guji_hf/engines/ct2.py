@@ -1,5 +1,6 @@
 """The fast engine: CTranslate2, in int8."""
 
+import ctypes
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.decode.engine import Hypothesis, by_length, longest_output
-from ..core.errors import GujiError
+from ..core.errors import GujiError, explained
 from ..core.stages.pause_hints import pause_hints
 from ..core.text.vocabulary import END, NEVER_WRITTEN, TAG_COUNT
 from .cache import converted_files
@@ -103,6 +104,8 @@ def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
     on_gpu = device == "cuda"
     if on_gpu and not ctranslate2.get_cuda_device_count():
         raise GujiError("CTranslate2 finds no CUDA device. Use the device cpu.")
+    if on_gpu:
+        _load_cublas()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # The model goes in from memory, so no path has to survive the system's encoding.
     return kind(
@@ -114,3 +117,9 @@ def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
         inter_threads=1 if on_gpu else max(1, min(cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)), _MOST_WORKERS)),
         intra_threads=1,
     )
+
+
+def _load_cublas() -> None:
+    """CTranslate2 would look for it only in the middle of the first translation."""
+    with explained("CTranslate2 needs cuBLAS 12 for the device cuda", "Install it, or use the device cpu."):
+        ctypes.CDLL("cublas64_12.dll" if os.name == "nt" else "libcublas.so.12", winmode=0)

@@ -12,10 +12,11 @@ from ..core.stages.routing import GENRES
 from ..core.storage import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, stored_kind
 from ..core.text.vocabulary import VOCABULARY_FILES, Vocabulary
 from .folder import BUNDLED, CONFIG_FILE, CURE, ModelFolder, StoredWeights, read_config
+from .saved import ADAPTER_CONFIG, ADAPTER_FILES, SAVED_WEIGHTS, adapter_base, open_adapted, open_saved
 from .weights import PACKED_FILES, WEIGHTS_FILE
 
 RESULTS_FILE = "results.json"
-REPOSITORY_WEIGHTS = "model.safetensors"
+REPOSITORY_WEIGHTS = SAVED_WEIGHTS
 _BUNDLED_TRANSLATORS: dict[object, str] = {"best": "translator", "fast": "translator"}
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _DATA_FILES = [
@@ -26,6 +27,8 @@ _DATA_FILES = [
     WEIGHTS_FILE,
     PACKED_FILES,
     *VOCABULARY_FILES,
+    *ADAPTER_FILES,
+    "tokenizer_config.json",
     "parser/*",
 ]
 
@@ -80,6 +83,23 @@ class TrainedFolder(StoredModel):
         return own_or_bundled(self.path.resolve().parent, kind)
 
 
+class FineTunedFolder(TrainedFolder):
+    """The translator alone, as transformers or PEFT saves it. The other parts are the bundled ones."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with explained(f"Cannot read the model in {path}", CURE):
+            if (path / ADAPTER_CONFIG).is_file():
+                folder = open_adapted(path, open_model(adapter_base(path)).translators[SHARED])
+            else:
+                names = dict.fromkeys(_BUNDLED_TRANSLATORS.values())
+                folder = open_saved(path, (ModelFolder.open(BUNDLED / name) for name in names))
+        self.translators = {SHARED: folder}
+
+    def _find(self, kind: str) -> Path:
+        return BUNDLED / kind
+
+
 class Repository(StoredModel):
     """What `guji export` or `GujiModel.save_pretrained` writes. Its code is never run from here."""
 
@@ -114,7 +134,13 @@ def open_model(name: str | os.PathLike[str] | None) -> StoredModel:
     # A mistyped path inside a folder that exists is not sent to the Hub.
     if isinstance(name, str) and _HUB_ID.fullmatch(name) and not path.parent.exists():
         path = _download(name)
-    return Repository(path) if (path / REPOSITORY_WEIGHTS).is_file() else TrainedFolder(path)
+    if (path / ADAPTER_CONFIG).is_file():
+        return FineTunedFolder(path)
+    if not (path / REPOSITORY_WEIGHTS).is_file():
+        return TrainedFolder(path)
+    with explained(f"Cannot read the model in {path}", CURE):
+        is_translator_alone = read_config(path).get("model_type") == "guji-translator"
+    return FineTunedFolder(path) if is_translator_alone else Repository(path)
 
 
 def own_or_bundled(run: Path, kind: str) -> Path:
@@ -132,6 +158,7 @@ def _download(repository: str) -> Path:
     cure = "Check the name and the connection; for a private model, run `hf auth login`."
     with explained(f"{repository} is no folder, and cannot be had from the Hub", cure):
         path = Path(snapshot_download(repository, allow_patterns=_DATA_FILES))
-    if not (path / VOCABULARY_FILES[1]).is_file():
+    ours = (path / CONFIG_FILE).is_file() and str(read_config(path).get("model_type")).startswith("guji")
+    if not ours and not (path / ADAPTER_CONFIG).is_file():
         raise GujiError(f"{repository} is not a guji-hf model. Name one that `guji publish` uploaded.")
     return path

@@ -56,6 +56,8 @@ def dataset_card(manifest: dict[str, Any], sizes: dict[str, int], repo_id: str) 
     data = DatasetCardData(
         language=_LANGUAGES,
         license="other",
+        license_name="mit-and-unstated",  # the card's text gives each source with its own
+        license_link="README.md",
         task_categories=["translation", "text-classification"],
         tags=_TAGS,
         pretty_name="Classical and modern Chinese, prepared by guji-hf",

@@ -31,7 +31,8 @@ def publish(
         raise GujiError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one that may write.")
     if not kinds and not corpus.exists():
         log.warning("guji: the dataset is left out, since there is no prepared corpus in %s.", corpus)
-    kinds = list(dict.fromkeys(kinds)) or [kind for kind in KINDS if kind != "dataset" or corpus.exists()]
+    # In this order: the Space is the likeliest to be refused.
+    kinds = [kind for kind in KINDS if (kind in kinds if kinds else kind != "dataset" or corpus.exists())]
     stored = open_model(model)
     with TemporaryDirectory() as scratch:
         folders = {kind: Path(scratch, kind) for kind in kinds}
@@ -71,6 +72,11 @@ def _upload(folder: Path, repo_id: str, kind: str, public: bool) -> str:
     try:
         api.create_repo(repo_id, repo_type=kind, private=private, space_sdk="gradio" if kind == "space" else None)
     except HfHubHTTPError as error:
+        if error.response.status_code == HTTPStatus.PAYMENT_REQUIRED:
+            raise GujiError(
+                f"The Hub wants a paid plan for the {kind} {repo_id}. What is listed above is published. "
+                f"Change the plan and run again with --only {kind}, or do without it."
+            ) from error
         if error.response.status_code != HTTPStatus.CONFLICT:
             raise
         private = api.repo_info(repo_id, repo_type=kind).private is not False

@@ -21,6 +21,7 @@ from ..errors import GujiError, optional_module
 from ..stages.edges import character_heads, load_parser
 from ..stages.routing import GENRES, Router
 from ..text.vocabulary import END_ID, PAD_ID, SPECIAL_TOKENS, START_ID, TAG_COUNT
+from .backbones.modeling_embedding import within
 from .configuration_classifier import GujiClassifierConfig
 from .resources import ModelWithResources
 
@@ -93,7 +94,7 @@ class GujiClassifierModel(ModelWithResources):
     def summarise(self, input_ids: Tensor, attention_mask: Tensor | None, heads: Tensor | None) -> Tensor:
         """[B, D]: the mean state of each sentence's tokens."""
         longest = TAG_COUNT + self.config.longest_text + 1
-        ids = input_ids[:, :longest].clone()
+        ids = within(input_ids[:, :longest], self.bert.config.vocab_size)
         real = ids != PAD_ID if attention_mask is None else attention_mask[:, :longest].bool()
         ids[:, :TAG_COUNT] = START_ID  # a genre tag would give the answer away
         states = self.bert(input_ids=ids, attention_mask=real).last_hidden_state
@@ -112,7 +113,7 @@ class GujiClassifierModel(ModelWithResources):
         tokens = self.vocabulary.tokens
         return [
             "".join(
-                tokens[token] if token >= len(SPECIAL_TOKENS) else _UNKNOWN_CHARACTER
+                tokens[token] if len(SPECIAL_TOKENS) <= token < len(tokens) else _UNKNOWN_CHARACTER
                 for token in row[TAG_COUNT:]
                 if token not in (PAD_ID, END_ID)
             )

@@ -4,9 +4,12 @@ from typing import Any
 
 from transformers import Pipeline
 
+# Other translation pipelines take these. This one has one pair of languages, and never cuts a text short.
+_NOT_NEEDED = {"max_length", "max_new_tokens", "truncation", "src_lang", "tgt_lang", "clean_up_tokenization_spaces"}
+
 
 class GujiTranslationPipeline(Pipeline):
-    """It takes the options of `GujiModel.translate`."""
+    """It takes the options of `GujiModel.translate`, and `num_beams` for `beam`."""
 
     _load_tokenizer = _load_processor = _load_image_processor = _load_feature_extractor = False
 
@@ -15,7 +18,8 @@ class GujiTranslationPipeline(Pipeline):
         return super().__call__({"texts": texts}, **options)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        return {}, options, {}
+        kept = {name: value for name, value in options.items() if name not in _NOT_NEEDED}
+        return {}, {"beam" if name == "num_beams" else name: value for name, value in kept.items()}, {}
 
     def preprocess(self, inputs: dict[str, Any]) -> dict[str, Any]:
         return inputs

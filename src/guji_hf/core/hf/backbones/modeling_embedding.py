@@ -7,9 +7,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers.modeling_outputs import BaseModelOutput
 
-from ...text.vocabulary import PAD_ID
+from ...text.vocabulary import PAD_ID, UNKNOWN_ID
 from ..configuration_translator import GujiTranslatorConfig
 from .fusion import FUSIONS
+
+
+def within(ids: Tensor, size: int) -> Tensor:
+    """The tokenizer spells foreign text in bytes, which a model reads as unknown until it is resized."""
+    return ids.masked_fill(ids >= size, UNKNOWN_ID)
 
 
 class EntropySkipBertEmbedding(nn.Module):
@@ -46,6 +51,22 @@ class EntropySkipBertEmbedding(nn.Module):
             fused = self.fusion(torch.stack(list(map(functional.linear, vectors, projections)), dim=-2))
         return fused if self.learned is None else fused + self.learned(ids)
 
+    @property
+    def weight(self) -> Tensor:
+        return self.table()
+
+    @torch.no_grad()
+    def resize(self, size: int) -> None:
+        def resized(rows: Tensor) -> Tensor:
+            return torch.cat([rows[:size], rows.mean(dim=0).expand(max(0, size - len(rows)), -1)])
+
+        self.skipgram = resized(self.skipgram)
+        if self.learned is None:
+            self.bert = nn.Parameter(resized(self.bert))
+        else:
+            self.bert = resized(self.bert)
+            self.learned = nn.Embedding.from_pretrained(resized(self.learned.weight), freeze=False)
+
     def table(self) -> Tensor:
         """Every token's vector, [V, D]. Decoding asks at each step, so it is kept until a weight changes."""
         everything = torch.arange(len(self.bert), device=self.bert.device)
@@ -65,8 +86,12 @@ class TokenEncoder(nn.Module):
     embedding: EntropySkipBertEmbedding
     read: Any
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **_: Any) -> BaseModelOutput:
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor | None = None, output_hidden_states: bool = False, **_: Any
+    ) -> BaseModelOutput:
         mask = input_ids != PAD_ID if attention_mask is None else attention_mask
-        memory = self.read(functional.embedding(input_ids, self.embedding.table()), mask)
+        table = self.embedding.table()
+        kept: Any = [] if output_hidden_states else None
+        memory = self.read(functional.embedding(within(input_ids, len(table)), table), mask, kept)
         # Zeros mark the padding for a decoder that is given no mask.
-        return BaseModelOutput(last_hidden_state=memory * mask[..., None])
+        return BaseModelOutput(last_hidden_state=memory * mask[..., None], hidden_states=kept and tuple(kept))

@@ -11,6 +11,13 @@ from torch.nn import functional
 
 from ..configuration_translator import GujiTranslatorConfig
 
+States = list[Tensor] | None  # a list that is to get a stack's input and each layer's output
+
+
+def keep(kept: States, hidden: Tensor) -> None:
+    if kept is not None:
+        kept.append(hidden)
+
 
 def additive_mask(allowed: Tensor, like: Tensor) -> Tensor:
     return like.new_zeros(allowed.shape).masked_fill_(~allowed.bool(), -1e4)

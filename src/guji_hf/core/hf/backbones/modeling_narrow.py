@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from ...decode.positions import angles, sinusoids
 from ..configuration_translator import GujiTranslatorConfig
 from .modeling_embedding import EntropySkipBertEmbedding, TokenEncoder
-from .modeling_layers import Layer, additive_mask, causal_mask
+from .modeling_layers import Layer, States, additive_mask, causal_mask, keep
 
 
 class Stack(nn.Module):
@@ -35,14 +35,16 @@ class SourceStack(Stack):
     def __init__(self, config: GujiTranslatorConfig) -> None:
         super().__init__(config, config.encoder_layers, reads_source=False)
 
-    def read(self, vectors: Tensor, source_mask: Tensor) -> Tensor:
+    def read(self, vectors: Tensor, source_mask: Tensor, kept: States = None) -> Tensor:
         hidden, turns = self._place(vectors, 0)
         mask = additive_mask(source_mask[:, None, None], hidden)
         for number, layer in enumerate(self.layers):
+            keep(kept, hidden)
             own, feed_forward = layer.self_attention, layer.feed_forward
             hidden = hidden + self.dropout(own(own.norm(hidden), turns if number else None, mask))
             hidden = hidden + self.dropout(feed_forward(feed_forward.norm(hidden)))
-        return self.norm(hidden)
+        keep(kept, hidden := self.norm(hidden))
+        return hidden
 
 
 class NarrowEncoder(SourceStack, TokenEncoder):
@@ -56,17 +58,19 @@ class NarrowDecoder(Stack):
         super().__init__(config, config.decoder_layers, reads_source=True)
 
     def forward(
-        self, vectors: Tensor, memory: Tensor, source_mask: Tensor, cache: Any, _encoder: nn.Module
+        self, vectors: Tensor, memory: Tensor, source_mask: Tensor, cache: Any, _encoder: nn.Module, kept: States
     ) -> tuple[Tensor, tuple[Tensor, ...]]:
         past = 0 if cache is None else cache.get_seq_length()
         hidden, turns = self._place(vectors, past)
         causal, mask = causal_mask(hidden, past), additive_mask(source_mask[:, None, None], hidden)
         attentions = []
         for number, layer in enumerate(self.layers):
+            keep(kept, hidden)
             own, cross, feed_forward = layer.self_attention, layer.cross_attention, layer.feed_forward
             hidden = hidden + self.dropout(own(own.norm(hidden), turns if number else None, causal, cache, number))
             read, attention = cross(cross.norm(hidden), memory, mask, cache, number)
             hidden = hidden + self.dropout(read)
             hidden = hidden + self.dropout(feed_forward(feed_forward.norm(hidden)))
             attentions.append(attention)
-        return self.norm(hidden), tuple(attentions)
+        keep(kept, hidden := self.norm(hidden))
+        return hidden, tuple(attentions)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ..configuration_translator import GujiTranslatorConfig
 from .modeling_embedding import EntropySkipBertEmbedding, TokenEncoder
-from .modeling_layers import CrossAttention, Layer, additive_mask, causal_mask
+from .modeling_layers import CrossAttention, Layer, States, additive_mask, causal_mask, keep
 
 
 class Positions(nn.Module):
@@ -35,12 +35,14 @@ class SharedEncoder(TokenEncoder):
         self.layers: Any = nn.ModuleList(Layer(config, reads_source=False) for _ in range(config.encoder_layers))
         self.dropout = nn.Dropout(config.dropout)
 
-    def read(self, vectors: Tensor, source_mask: Tensor) -> Tensor:
+    def read(self, vectors: Tensor, source_mask: Tensor, kept: States = None) -> Tensor:
         hidden = self.dropout(self.positions(vectors, 0))
         mask = additive_mask(source_mask[:, None, None], hidden)
         for layer in self.layers:
+            keep(kept, hidden)
             hidden = layer.self_attention.norm(hidden + self.dropout(layer.self_attention(hidden, None, mask)))
             hidden = layer.feed_forward.norm(hidden + self.dropout(layer.feed_forward(hidden)))
+        keep(kept, hidden)
         return hidden
 
 
@@ -54,17 +56,19 @@ class SharedDecoder(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(
-        self, vectors: Tensor, memory: Tensor, source_mask: Tensor, cache: Any, encoder: SharedEncoder
+        self, vectors: Tensor, memory: Tensor, source_mask: Tensor, cache: Any, encoder: SharedEncoder, kept: States
     ) -> tuple[Tensor, tuple[Tensor, ...]]:
         past = 0 if cache is None else cache.get_seq_length()
         hidden = self.dropout(self.positions(vectors, past))
         causal, mask = causal_mask(hidden, past), additive_mask(source_mask[:, None, None], hidden)
         attentions = []
         for number, (shared, cross) in enumerate(zip(self.shared_layers, self.cross_attentions, strict=True)):
+            keep(kept, hidden)
             own, feed_forward = encoder.layers[shared].self_attention, encoder.layers[shared].feed_forward
             hidden = cross.norm(hidden + self.dropout(own(hidden, None, causal, cache, number)))
             read, attention = cross(hidden, memory, mask, cache, number)
             hidden = own.norm(hidden + self.dropout(read))
             hidden = feed_forward.norm(hidden + self.dropout(feed_forward(hidden)))
             attentions.append(attention)
+        keep(kept, hidden)
         return self.output_map(hidden), tuple(attentions)
