@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,7 +99,9 @@ def _apply(
         for place, (own, offset) in enumerate(zip([*text, ""], [*reading.offsets, -1], strict=True))
         for character in added.get(place, "") + own
     ]
-    return Reading("".join(character for character, _ in marked), [offset for _, offset in marked], reading.kept)
+    return replace(
+        reading, text="".join(character for character, _ in marked), offsets=[offset for _, offset in marked]
+    )
 
 
 def _is_old_style(mark: str, letters: Sequence[str], chances: NDArray[np.float32]) -> bool:
@@ -116,11 +119,16 @@ def write_marks(typed: str, before: Reading, after: Reading) -> str:
     """Put into the typed text the marks that `punctuate` added to its reading or changed there."""
     written, end = [*typed, ""], len(typed.rstrip())
     was = dict(zip(before.offsets, before.text, strict=True))
+    labelled: dict[int, int] = {}  # where the apparatus that leads a character begins
+    for aside in before.lifted:
+        if aside.leads or aside.start in labelled:
+            labelled[aside.end] = labelled.get(aside.start, aside.start)
     for place, (character, offset) in enumerate(zip(after.text, after.offsets, strict=True)):
         if offset == -1:
             written[end] = character + written[end]
         elif place + 1 < len(after.text) and after.offsets[place + 1] == offset:
-            written[offset] = character + written[offset]
+            start = labelled.get(offset, offset)
+            written[start] = character + written[start]
         elif character != was[offset]:
             written[offset] = character
     return "".join(written)

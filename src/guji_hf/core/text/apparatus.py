@@ -128,8 +128,13 @@ def _pairs(text: str) -> dict[int, int]:
 
 def _bracketed(text: str) -> Iterator[Aside]:
     ends, reached, opening = _pairs(text), 0, 0
-    for start, end in sorted(ends.items()):
-        if start < reached:
+    closed = set(ends.values())
+    for bracket in _BRACKET.finditer(text):
+        start = bracket.start()
+        if start < reached or start + 1 in closed:
+            continue
+        if not (end := ends.get(start)):  # its partner is in another line
+            yield Aside(start, start + 1, "mark", bracket[0] in _CLOSES)
             continue
         inner = text[start + 1 : end - 1].strip()
         before = text[max(0, start - 6) : start]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .apparatus import masked
 from .characters import CLOSE_QUOTE, HAN, OPEN_QUOTE, PAUSES, STOPS
 from .reading import NOTE
 
@@ -10,7 +11,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _BREAKS = r"\t\v\f\x1c-\x1e\x85\u2028\u2029"
 _AFTER_BREAK = re.compile(f"(?<=[{_BREAKS}])")
 _ANY_BREAKS = re.compile(rf"[\r\n{_BREAKS}]+")
-_GAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
+_GAP = re.compile(rf"(?<=[{HAN}》])\s+(?=[{HAN}《])")
 _ANY_PAUSE = re.compile(f"[{PAUSES},.;:?!｡]")
 _BETWEEN_SENTENCES = re.compile(f"[{STOPS}][”’」』]*(?=[{HAN}])")
 _BETWEEN_CHARACTERS = re.compile(f"[{HAN}](?=[{HAN}])")
@@ -29,15 +30,21 @@ def each_line(text: str) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text))
 
 
-def blocks(text: str) -> Iterator[str]:
+def cells(line: str) -> list[str]:
+    """Each with the tab or other break that ends it."""
+    return list(filter(None, _AFTER_BREAK.split(line)))
+
+
+def blocks(text: str, is_title: bool = False) -> Iterator[str]:
     """Stretches that no sentence runs across: lines, cells, and the spaced parts of a heading or of bare verse."""
     for line in each_line(text):
-        for cell in filter(None, _AFTER_BREAK.split(line)):
-            ends = [] if _ANY_PAUSE.search(cell) else [gap.end() for gap in _GAP.finditer(cell)]
+        for cell in cells(line):
+            words = masked(cell)  # no cut falls inside a note
+            ends = [] if _ANY_PAUSE.search(words) and not is_title else [gap.end() for gap in _GAP.finditer(words)]
             if 3 * len(ends) > len(cell.strip()):  # spaced out character by character
                 ends = []
             for start, end in zip([0, *ends], [*ends, len(cell)], strict=True):
-                yield from _in_parts(cell, start, end)
+                yield from (cell[first:last] for first, last in _in_parts(words, start, end))
 
 
 def on_one_line(text: str) -> str:
@@ -45,14 +52,14 @@ def on_one_line(text: str) -> str:
     return _ANY_BREAKS.sub(" ", text)
 
 
-def _in_parts(text: str, start: int, end: int) -> Iterator[str]:
+def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Cut a long paragraph between sentences, and one that has no stops wherever it must be cut."""
     while cut := _BETWEEN_SENTENCES.search(
         text, start + _LONG_BLOCK, min(end, start + _LONGEST_BLOCK)
     ) or _BETWEEN_CHARACTERS.search(text, start + _LONGEST_BLOCK, end):
-        yield text[start : cut.end()]
+        yield start, cut.end()
         start = cut.end()
-    yield text[start:end]
+    yield start, end
 
 
 def sentences(text: str, longest: int) -> Iterator[str]:

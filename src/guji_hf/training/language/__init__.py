@@ -1,0 +1,1 @@
+"""The model that tells modern Chinese from classical."""
