@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 from books import CLEAN, epub, word
+from test_editions import CBETA, PAGE, TEI, WIKI
 from test_nothing_lost import written
 from test_readers import KANRIPO, outline
 
@@ -19,6 +20,11 @@ SAMPLES = {
     "a.txt": CLEAN.encode("gb18030"),
     "kanripo.txt": KANRIPO.encode(),
     "a.md": "---\na: 甲\n---\n# 卷一\n> 1. 帝[崩](a)。\n\n|甲|乙|\n|-|-|\n|王|帝|\n```\n王\n```\n".encode(),
+    "cbeta.txt": CBETA.encode(),
+    "a.html": PAGE.encode(),
+    "a.xml": TEI.encode(),
+    "a.wiki": WIKI.encode(),
+    "notes.md": "帝[^1]<small>注<b>也</b></small>崩。<br>\n\n<!-- a -->\n\n[^1]: 王。\n\n    怒。\n".encode(),
     "a.csv": '书目\nid,原文,译文\n1,"王怒。\n乃止。",王\n2,帝崩。,帝\n'.encode(),
     "a.jsonl": '{"id": 1, "原文": "王怒。", "译文": "王"}\n{"原文": "帝崩。\\ud800", "译文": "帝"}\n'.encode(),
     "a.epub": epub('<h1>卷一</h1><ol start="2"><li>帝<small>注</small>崩。</li></ol><tr><td>甲</td><td>乙</td></tr>'),
@@ -80,6 +86,12 @@ def test_a_damaged_glossary_is_read_or_refused_in_one_line(name):
         ("a.md", lambda: ("---\n" + "-注: 甲\n" * 200 + "\n帝崩。").encode()),
         ("a.md", lambda: ("```\n" + "`" * 2 + "a" + "`" * 100_000 + "a\n帝崩。").encode()),
         ("a.txt", lambda: ("<pb:a>\n" + "<pb:" * 100_000 + "\n帝崩。").encode()),
+        ("a.md", lambda: ("[^" * 5_000 + "\n\n帝崩。").encode()),
+        *(
+            ("a.wiki", lambda piece=piece: ("帝崩。\n" + piece * 5_000).encode())
+            for piece in ("{{a|", "[[a|", "<ref>", "<b ", "\n{|\n|", "=a", "-{", "[http://a ", "{{a|[[b|}}]]")
+        ),
+        ("a.wiki", lambda: ("帝崩。" + "\n{|\n|" * 60 + "\n|}" * 60 + "{{a|\n==" * 60 + "}}" * 60).encode()),
         ("a.epub", lambda: epub("<p>甲" + " " * 400_000 + "帝崩。</p>")),
         ("a.epub", lambda: epub("<small>" * 15_000 + "</b>" * 15_000 + "帝崩。")),
         ("a.epub", lambda: epub("帝崩。", ".a" + "a" * 200_000 + ".a{" * 20_000 + "/* " * 20_000)),
@@ -95,6 +107,10 @@ def test_repeated_markup_is_read(name, make):
         ("a.epub", lambda: epub("<p>帝崩。</p>" + "<p/>" * 500_000), "too much markup"),
         ("a.epub", lambda: epub("<p>帝崩。</p>" + "&#32;" * 500_000), "too much markup"),
         ("a.docx", lambda: word(PARAGRAPH + "<w:p/>" * 500_000), "too much markup"),
+        ("a.html", lambda: b"<p>" * 3_000_001, "too much markup"),
+        ("a.wiki", lambda: b"{{" * 1_500_001, "too much markup"),
+        ("a.xml", lambda: b"<TEI>" + b"<p>" * 5000, "Cannot read a.xml"),
+        ("a.xml", lambda: "<rss>帝崩。</rss>".encode(), "is XML, but not TEI"),
         ("a.md", lambda: ("> # 甲\n乙\n" * 2000).encode(), "too tangled"),
         ("a.csv", lambda: ("原文" + "," * 2000 + "\n帝崩。" * 2000).encode(), "unused columns"),
     ],
@@ -118,11 +134,8 @@ def test_markup_counts_towards_a_limit_on_characters(name, content):
         ("a.json", '{"title": "靜夜思"}', "JSON"),
         ("a.txt", '[\n  {\n    "title": "靜夜思"', "JSON"),
         ("", '["床前明月光", "疑是地上霜"]', "JSON"),
-        ("a.HTML", "<p>帝崩。</p>", "a web page"),
-        ("", "<!doctype html><p>帝崩。</p>", "a web page"),
-        ("a.txt", '<?xml version="1.0"?><TEI>帝崩。</TEI>', "XML"),
+        ("a.MHT", "<p>帝崩。</p>", "a web archive"),
         ("a.tmx", "<tmx/>", "a translation memory"),
-        ("a.wiki", "==武帝紀==", "wikitext"),
         ("", "1\n00:00:01,000 --> 00:00:02,000\n帝崩。", "a subtitle file"),
     ],
 )

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from itertools import count
 from zipfile import ZipFile
@@ -13,6 +14,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from lxml import html
 from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
 from test_readers import outline
 
 from guji_hf.core.results import Note, Sentence
@@ -47,7 +49,12 @@ def written(book, kind):
         return "".join(archive.read(member).decode() for member in archive.namelist())
     text = stream.getvalue().decode()
     if kind == "md":
-        text = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").render(text)
+        text = (
+            MarkdownIt("commonmark", {"maxNesting": 200})
+            .enable("table")
+            .use(footnote_plugin, move_to_end=False)
+            .render(text)
+        )
     return html.fromstring(f"<div>{text}</div>").text_content() if kind in ("md", "html") else text
 
 
@@ -108,6 +115,7 @@ def test_kanripo(template, kind):
             "\n---\n",
         ),
         *("\n===\n", "*", "**", "`", "[", "]", "(", ")", '[文](文 "文")', "<a:文>", "<b>", "\\", "[文]: 文", "&amp;"),
+        *("[^1]", "\n[^1]: ", "    ", "<small>", "</small>", "<br>", "<div>", "</b>", "<!-- -->"),
     ),
     st.sampled_from(["", "---\n文: 文\n---\n"]),
     KINDS,
@@ -120,6 +128,7 @@ def test_markdown(template, front, kind):
 
 
 _TAGS = "p div h2 li ol table tr td pre font small b a ruby blockquote body html head".split()
+_FOOTNOTES = ('<a href="#n">', '<aside id="n" epub:type="footnote">', "</aside>", '<a href="#n">[1]</a>', "<note>")
 
 
 @given(
@@ -127,6 +136,7 @@ _TAGS = "p div h2 li ol table tr td pre font small b a ruby blockquote body html
         *(tag for name in _TAGS for tag in (f"<{name}>", f"</{name}>")),
         *("<br/>", "<p/>", "<script/>", "<![CDATA[文]]>", '<span class="zhu">', "</span>", "&nbsp;", "& ", "< ", " "),
         *(f"<!--{UNSEEN}-->", f"<script>{UNSEEN}</script>", f"<span hidden>{UNSEEN}</span>", f"<rt>{UNSEEN}</rt>"),
+        *_FOOTNOTES,
     ),
     KINDS,
 )
@@ -136,8 +146,83 @@ def test_epub(template, kind):
     assert book.skipped.total() == typed.count("<span hidden>") + typed.count("<rt>")
 
 
+@given(soup(*(f"<{end}{name}>" for name in _TAGS for end in ("", "/")), *_FOOTNOTES, "<br>", "& ", "&#32;"), KINDS)
+def test_html(template, kind):
+    check(open_book((typed := numbered(template)).encode(), name="a.html"), typed, kind)
+
+
+@given(soup("\nT01n0001_p0001a01║", "\nT01n0001_p0001a02(03)║", "(", ")", "/", "文" * 17, "\u3000", "[文*文]"), KINDS)
+def test_cbeta(template, kind):
+    check(book := open_book((typed := f"#【經文資訊】{UNSEEN}\n" + numbered("文" + template)).encode()), typed, kind)
+    assert book.skipped == {"header line": 1}
+
+
+@given(
+    soup(
+        *(
+            "{{*|",
+            "{{專|",
+            "}}",
+            "[[",
+            "]]",
+            "{",
+            "}",
+            "[",
+            "]",
+            "|",
+            "=",
+            "==",
+            "\n==",
+            "\n*",
+            "\n#",
+            "\n;",
+            ":",
+            "''",
+        ),
+        *("\n{|\n", "\n|-\n", "\n|", "||", "\n!", "\n|}\n", "-{", "}-", "<ref>", "</ref>", "<poem>", "<b>", "<", "&"),
+        *("<nowiki>", "</nowiki>", "[[a|文]]", "[http://a 文]", "{{另|文}}", "<!-- -->"),
+    ),
+    KINDS,
+)
+def test_wikitext(template, kind):
+    book = open_book((typed := numbered(template)).encode(), name="a.wiki")
+    if not book.skipped and not re.search(r"(?s)\[\[[^a].*\|", typed):  # a link does not show its target
+        check(book, typed, kind)
+
+
 def _within(inner, *wrappers):
     return st.tuples(st.sampled_from(wrappers), st.lists(inner, max_size=3)).map(lambda w: w[0].format("".join(w[1])))
+
+
+_TEI = st.recursive(
+    st.sampled_from(
+        [
+            *(
+                "文",
+                "文文，文。",
+                '<lb n="1"/>',
+                '<pb n="2">文</pb>',
+                "<g>文</g>",
+                "<unclear>文</unclear>",
+                "<!-- -->文",
+            ),
+            f"<app><lem>文</lem><rdg>{UNSEEN}</rdg></app>",
+            f"<choice><sic>{UNSEEN}</sic>文<corr>文</corr></choice>",
+            f'<note type="orig">{UNSEEN}</note>',
+        ]
+    ),
+    lambda inner: _within(
+        inner, *(f"<{tag}>{{}}</{tag}>" for tag in "div p head l note row cell item byline title script".split())
+    ),
+    max_leaves=12,
+)
+
+
+@given(_TEI, KINDS)
+def test_tei(template, kind):
+    typed = numbered(f"<TEI><text>{template}</text></TEI>")
+    check(book := open_book(typed.encode()), typed, kind)
+    assert book.skipped.total() == typed.count(UNSEEN)
 
 
 _RUNS = st.recursive(
@@ -222,7 +307,7 @@ def test_a_class_marks_commentary_only_as_a_whole_word(name, is_note):
         ("<h2>卷一<p>甲<p>乙<ul><li>丙<li>丁</ul>", ["卷一", "甲", "乙", "- 丙", "- 丁"], {}),
         ("<table><tr><td>甲<td>乙<tr><td>丙<td>丁</table>戊", ["甲\t乙", "丙\t丁", "戊"], {}),
         ("<p><ruby>单<rp>(<rt>chán<rp>)</ruby>于</p>", ["单于"], {"ruby annotation": 1}),
-        ('<p>甲<aside epub:type="footnote"><p>注</p></aside>乙</p>', ["甲乙"], {"footnote": 1}),
+        ('<p>甲<aside epub:type="footnote"><p>注</p></aside>乙</p>', ["甲乙", "〔注1〕注"], {}),
         ("<!DOCTYPE html><html><head><title>题<body><p>甲", ["甲"], {}),
         ("<p>甲</p><!-- <p>乙</p>", ["甲"], {"damaged passage": 1}),
         ("<p>甲</p><style><p>乙</p>", ["甲"], {"damaged passage": 1}),

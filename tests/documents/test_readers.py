@@ -61,6 +61,14 @@ def test_bare_text_is_joined_too():
             "乱石穿空，惊涛拍岸，",
             "卷起千堆雪。",
         ],
+        ["君不见黄河之水天上来，", "奔流到海不复回。", "君不见高堂明镜悲白发，", "朝如青丝暮成雪。"],
+        ["帝高阳之苗裔兮，朕皇考曰伯庸", "摄提贞于孟陬兮，惟庚寅吾以降", "皇览揆余初度兮，肇锡余以嘉名"],
+        [
+            "陳涉少時，嘗與人傭耕，輟耕之壟上。〔一〕",
+            "〔一〕傭，役也。",
+            "二世元年七月，發閭左適戍漁陽。」〔二〕",
+            "〔二〕在沛。",
+        ],
         ["1. 子曰：「巧言令色，鮮矣仁！」", "2. 子曰：「君子不器，周而不比。", "3. 子曰：「溫故而知新。」"],
     ],
 )
@@ -138,7 +146,7 @@ def test_docx_runs_join_and_what_is_skipped_is_counted(tmp_path):
         ("prose", "2. 白日依山盡\n黃河入海流"),
         ("row", "甲\t乙"),
     ]
-    assert book.skipped == {"footnote": 1, "image": 1}
+    assert book.skipped == {"footnote": 1, "image": 1}  # the file lacks that footnote
 
 
 def test_epub_follows_its_spine_and_names_its_chapters(tmp_path):
@@ -150,8 +158,8 @@ def test_epub_follows_its_spine_and_names_its_chapters(tmp_path):
     book = open_book(
         write_epub(tmp_path / "a.epub", pages, "ab", {"a": "首", "b": "卷二"}, ".c7 { font-size: 0.75em }")
     )
-    assert outline(book) == [*EXPECTED[:3], ("heading", "卷二"), EXPECTED[3], ("note", "〔注1〕治也。")]
-    assert (book.title, book.skipped) == ("雜錄", {"image": 1, "footnote": 1})
+    assert outline(book) == [*EXPECTED[:3], ("heading", "卷二"), EXPECTED[3], ("note", "〔注1〕治也。"), ("note", "注")]
+    assert (book.title, book.skipped) == ("雜錄", {"image": 1})
 
 
 def test_no_entity_is_resolved(tmp_path):

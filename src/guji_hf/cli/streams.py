@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from ..core.errors import GujiError
 from ..core.overwriting import protecting
 from ..documents.book import Book
-from ..documents.formats import check_text_output, open_book, text_book, write_text
+from ..documents.formats import check_text_output, open_book, text_book
+from ..documents.writing import write_text
 from ..jobs.output import writing
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def read_book(
 
 
 def read_input(text: str | None, file: Path | None, encoding: str | None) -> str:
-    """Plain text as it is, or the text of a DOCX or EPUB."""
+    """Plain text as it is, or the text of a file with markup."""
     return "".join(paragraph.text for paragraph in read_book(text, file, encoding, by_line=True).paragraphs())
 
 

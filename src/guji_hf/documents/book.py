@@ -9,6 +9,7 @@ from ..core.errors import GujiError
 
 LONGEST_PARAGRAPH = 1_000_000  # characters
 MARKUP_PER_CHARACTER = 20  # tags, or characters of source, that count as one towards a limit on a book's characters
+_LONGEST_REF = 64  # characters
 # A byline names an author or an edition. Verbatim text, such as code, is not for the translator at all.
 Kind = Literal["prose", "heading", "byline", "note", "row", "verbatim"]
 
@@ -25,6 +26,9 @@ class Paragraph:
     record: tuple[str, str] | None = None  # what stands before and after its translation in a table
     # Where it stands in its edition: each page or line by offset into `text`, from the one in force at offset 0.
     refs: tuple[tuple[int, str], ...] = ()
+    # What only Markdown output restores: inline HTML by offset into `text`, and the label of each footnote by number.
+    tags: tuple[tuple[int, str], ...] = ()
+    labels: tuple[tuple[int, str], ...] = ()
 
 
 class Skipped(str):
@@ -68,37 +72,61 @@ class Book:
         return (found for found in self.read() if isinstance(found, Paragraph))
 
 
+@dataclass
+class _Text:
+    """A paragraph or a note, as far as it has been collected."""
+
+    place: int = 0  # of a note, in its paragraph
+    pieces: list[str] = field(default_factory=list)
+    length: int = 0
+    refs: list[tuple[int, str]] = field(default_factory=list)
+
+    def add(self, text: str, ref: str) -> None:
+        if ref and text.strip() and (not self.refs or self.refs[-1][1] != ref):
+            is_first = not self.refs and not "".join(self.pieces).strip()
+            self.refs.append((0 if is_first else self.length, ref))
+        self.pieces.append(text)
+        self.length += len(text)
+
+
 class Annotated:
-    """Collects a paragraph in which commentary interrupts the text."""
+    """Collects a paragraph in which commentary, and the marks of pages and lines, interrupt the text."""
 
     def __init__(self) -> None:
-        self._pieces: list[str] = []
-        self._notes: dict[int, list[str]] = {}
-        self._length = self._notes_so_far = 0
+        self._main, self._notes = _Text(), list[_Text]()
+        self._ref, self._notes_so_far = "", 0
 
     def add(self, text: str, is_note: bool = False) -> None:
-        """Notes with no text between them are one note."""
-        if is_note:
-            self._notes.setdefault(self._length, []).append(text)
-        else:
-            self._pieces.append(text)
-            self._length += len(text)
+        """Notes with no text between them are one note, unless `start_note` parts them."""
+        if is_note and not (self._notes and self._notes[-1].place == self._main.length):
+            self.start_note()
+        own = self._notes[-1] if is_note else self._main
+        own.add(text.lstrip() if is_note and not own.length else text, self._ref)
+
+    def start_note(self) -> None:
+        self._notes.append(_Text(self._main.length))
+
+    def cite(self, ref: str) -> None:
+        """What is added from now on stands at this page or line."""
+        self._ref = " ".join(ref[:_LONGEST_REF].split())
 
     @property
     def text(self) -> str:
-        return "".join(self._pieces)
+        return "".join(self._main.pieces)
 
     def finish(self, kind: Kind = "prose", level: int = 0, marker: str = "", line: int = 0) -> Iterator[Paragraph]:
         """Yield the paragraph and then its notes, and start the next one."""
-        text = self.text.rstrip()
-        notes = [(min(place, len(text)), note) for place, own in self._notes.items() if (note := "".join(own).strip())]
-        anchors = tuple((place, self._notes_so_far + number) for number, (place, _) in enumerate(notes, 1))
-        self._pieces, self._notes, self._length = [], {}, 0
+        typed, refs = self.text, tuple(self._main.refs)
+        text = typed.rstrip(" \n") if kind == "row" and typed.strip() else typed.rstrip()
+        notes = [(note, words) for note in self._notes if (words := "".join(note.pieces).rstrip())]
+        anchors = tuple((min(note.place, len(text)), n) for n, (note, _) in enumerate(notes, self._notes_so_far + 1))
+        self._main, self._notes = _Text(), []
         if text:
             self._notes_so_far += len(notes)
-            yield Paragraph(text + "\n", kind, level, marker, line, anchors=anchors)
-        for (_, number), (_, note) in zip(anchors, notes, strict=True):
-            yield Paragraph(note + "\n", "note", number * bool(text), note_mark(number) * bool(text), line)
+            yield Paragraph(text + "\n", kind, level, marker, line, anchors=anchors, refs=refs)
+        for (_, number), (note, words) in zip(anchors, notes, strict=True):
+            mark = note_mark(number) * bool(text)
+            yield Paragraph(words + "\n", "note", number * bool(text), mark, line, refs=tuple(note.refs))
 
 
 def note_mark(number: int) -> str:

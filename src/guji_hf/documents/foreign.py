@@ -10,9 +10,8 @@ _KINDS = {
     ("JSON", _AS_TABLE): "json json5 jsonc ndjson ipynb",
     ("a data file", _AS_TABLE): "yaml yml toml ini xls xlsx xlsm xlsb ods numbers parquet arrow db sqlite sql pkl",
     ("a translation memory", _AS_TABLE): "tmx tbx xlf xliff sdlxliff sdltm po pot",
-    ("a web page", _AS_TEXT): "xhtml xht shtml mht mhtml",
-    ("XML", _AS_TEXT): "xml tei fb2 opf svg",
-    ("wikitext", _AS_TEXT): "wiki wikitext mediawiki",
+    ("a web archive", "Save the page as HTML."): "mht mhtml",
+    ("XML", _AS_TEXT): "fb2 opf svg",
     ("marked-up text", _AS_TEXT): "tex latex typ rst adoc asciidoc",
     ("a subtitle file", _AS_TEXT): "srt vtt ass ssa lrc",
     ("a document of another format", _AS_TEXT): "pdf ps doc docm dot dotx rtf odt fodt wps pages ppt pptx odp ofd caj",
@@ -21,7 +20,6 @@ _KINDS = {
     ("a picture or a recording", "Give its text as a text file."): "png jpg jpeg gif webp tif tiff bmp mp3 wav mp4",
 }
 EXTENSIONS = {f".{extension}": kind for kind, extensions in _KINDS.items() for extension in extensions.split()}
-_NOT_READ = EXTENSIONS | dict.fromkeys((".html", ".htm"), EXTENSIONS[".xhtml"])  # these two are written
 _OPENINGS = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "an RTF document",
@@ -31,9 +29,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*+"\s*+'
 # How a text begins, for one that comes through a pipe or under another name.
 _BEGINNINGS = {
     ".json": re.compile(rf"[\s\[]*+\{{\s*+{_STRING}:|\s*+\[[\s\[]*+{_STRING}(?:,|\]\s*+(?:[,\]]|\Z))"),
-    ".xhtml": re.compile(r"\s*+<(?:!doctype\s++html|html[\s>])", re.IGNORECASE),
-    ".xml": re.compile(r"\s*+<(?:\?xml\s|!DOCTYPE\s|(?:TEI|tmx|xliff)[\s>])"),
-    ".wiki": re.compile(r"\s*+\{\{\s*+header2?\s*+\|", re.IGNORECASE),
+    ".tmx": re.compile(r"\s*+<(?:tmx|xliff)[\s>]"),
     ".srt": re.compile(r"\s*+(?:WEBVTT\s|\d++\s++[\d:,.]++ --> )"),
 }
 
@@ -44,8 +40,8 @@ def check_opening(opening: bytes, name: str) -> None:
 
 
 def check_extension(suffix: str, name: str) -> None:
-    if suffix in _NOT_READ:
-        kind, cure = _NOT_READ[suffix]
+    if suffix in EXTENSIONS:
+        kind, cure = EXTENSIONS[suffix]
         raise GujiError(f"{name} is {kind}, which cannot be read. {cure}")
 
 

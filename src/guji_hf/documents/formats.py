@@ -10,10 +10,9 @@ from typing import IO, Literal
 from ..core.errors import GujiError, explained
 from . import foreign
 from .book import MARKUP_PER_CHARACTER, Book, BookItem
-from .kanripo import is_kanripo, read_kanripo
-from .passage import Passage
+from .editions.cbeta import is_cbeta, read_cbeta
+from .editions.kanripo import is_kanripo, read_kanripo
 from .plain.read import read_lines, read_plain
-from .plain.write import as_bilingual, as_text
 
 Format = Literal["text", "bilingual", "jsonl", "html", "md", "docx", "epub"]
 # A table that comes back with a column more has a format of its own: "csv" or "records".
@@ -28,14 +27,31 @@ EXTENSIONS = {
 }
 _TABLES = (".csv", ".tsv", ".jsonl")
 _JSON = (".jsonl", ".ndjson", ".json")  # any of them may hold an object on each line
-READABLE = (".txt", ".text", ".md", ".markdown", ".docx", ".epub", *_TABLES)
+_MARKED_UP = {
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".xht", ".shtml"), "html"),
+    **dict.fromkeys((".xml", ".tei"), "xml"),
+    **dict.fromkeys((".wiki", ".wikitext", ".mediawiki"), "wikitext"),
+}
+READABLE = (".txt", ".text", ".md", ".markdown", ".docx", ".epub", *_MARKED_UP, *_TABLES)
 BINARY = ("docx", "epub")
 MOST_TEXT_BYTES = 200_000_000
+MOST_MARKUP = 3_000_000  # tags, attributes and brackets in a page, whose whole tree is held in memory
 
 _BY_EXTENSION = {extension: name for name, extension in reversed(EXTENSIONS.items())} | {
     ".htm": "html",
     ".markdown": "md",
 }
+NOT_WRITTEN = frozenset(foreign.EXTENSIONS.keys() | _MARKED_UP.keys() - _BY_EXTENSION.keys())
+_PROLOGUE = r"(?:\s|<\?[^<>]*+>|<!--(?:[^-]|-(?!->))*+-->)*+"
+# How a text begins, for one that comes through a pipe or under another name.
+_BEGINNINGS = {
+    "html": re.compile(rf"{_PROLOGUE}<(?:!doctype\s++html|(?:html|head|body)[\s>])", re.IGNORECASE),
+    "xml": re.compile(r"\s*+<(?:\?xml\s|!DOCTYPE\s|TEI[\s>])"),
+    "wikitext": re.compile(
+        r"(?:\s|\{\{[^{}]*+\}\}|__[A-Z]++__|</?[a-z]++>)*?\{\{\s*+(?:\w*header2?|novel)\s*+\|", re.I
+    ),
+}
+_OPENING_CHARACTERS = 4000
 _ZIP = b"PK\x03\x04"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
@@ -66,9 +82,10 @@ def open_book(
     with opened() as file:
         opening, size = file.read(8), file.seek(0, 2)
     foreign.check_opening(opening, name)
-    if opening.startswith(_ZIP) or (size and suffix[1:] in BINARY):
-        if column:
-            raise GujiError(f"{name} is not a CSV, TSV or JSONL file. Leave out --column, or save a sheet as CSV.")
+    is_archive = opening.startswith(_ZIP) or (size and suffix[1:] in BINARY)
+    if column and (is_archive or suffix in _MARKED_UP):
+        raise GujiError(f"{name} is not a CSV, TSV or JSONL file. Leave out --column, or save a sheet as CSV.")
+    if is_archive:
         return Book(name, "text", partial(_read_archive, opened, name, check), title, check)
     if not (column and suffix in _JSON):
         foreign.check_extension(suffix, name)
@@ -110,14 +127,50 @@ def _text_book(
             return book("records", partial(read_json_column, text, column, name))
         place = locate(text, column, name, "\t" if suffix == ".tsv" else ",")
         return book("csv", partial(read_csv_column, text, place, name), delimiter=place.delimiter)
-    if by_line:
+    if by_line and suffix not in _MARKED_UP:
         return book("text", partial(read_lines, text))
+    begins_as = next((kind for kind, sign in _BEGINNINGS.items() if sign.match(text, 0, _OPENING_CHARACTERS)), None)
+    if kind := begins_as if begins_as == "html" else _MARKED_UP.get(suffix, begins_as):
+        return book("text", _markup_reader(kind, text, name))
     foreign.check_text(text, name)
     if suffix in (".md", ".markdown"):
         from .markdown.read import read_markdown
 
         return book("md", partial(read_markdown, text, name))
-    return book("text", partial(read_kanripo if is_kanripo(text) else read_plain, text))
+    return book(
+        "text", partial(read_kanripo if is_kanripo(text) else read_cbeta if is_cbeta(text) else read_plain, text)
+    )
+
+
+def _markup_reader(kind: str, text: str, name: str) -> Callable[[], Iterable[BookItem]]:
+    """A page is parsed whole, so what it gives is kept for the next reading."""
+    if sum(map(text.count, "<&={[|\n" if kind == "wikitext" else "<&=")) > MOST_MARKUP:
+        raise GujiError(f"{name} has too much markup: over {MOST_MARKUP:,} tags. Divide it into volumes.")
+    if kind == "html":
+        from .web.read import read_html
+
+        found = read_html(text)
+    elif kind == "xml":
+        from .editions.tei import read_tei
+
+        found = read_tei(text, name)
+    else:
+        from .wiki.read import read_wikitext
+
+        found = read_wikitext(text)
+    with explained(f"Cannot read {name}", "It may be damaged: get it again."):
+        return list(found).__iter__
+
+
+def is_book(file: Path) -> bool:
+    """Whether a file in a folder is to be translated. Most XML is data."""
+    if file.suffix.lower() != ".xml":
+        return file.suffix.lower() in READABLE
+    try:
+        with file.open("rb") as content:
+            return b"<tei" in content.read(_OPENING_CHARACTERS).replace(b"\0", b"").lower()
+    except OSError:  # which is reported when it is opened as a book
+        return True
 
 
 def _read_archive(
@@ -164,57 +217,13 @@ def output_format(book: Book, asked: str | None, output: Path | None) -> str:
 def check_text_output(output: Path | None) -> None:
     """For a command that writes only plain text."""
     suffix = output.suffix.lower() if output else ""
-    if suffix in foreign.EXTENSIONS or _BY_EXTENSION.get(suffix, "text") not in ("text", "md"):
+    if suffix in NOT_WRITTEN or _BY_EXTENSION.get(suffix, "text") not in ("text", "md"):
         raise GujiError(f"This command writes plain text, not {suffix} files. Name an output that ends in .txt.")
 
 
 def _check_name(suffix: str, kind: str) -> None:
-    if suffix in foreign.EXTENSIONS:
+    if suffix in NOT_WRITTEN:
         raise GujiError(f"Cannot write {suffix} files. Choose one of: {', '.join(sorted(_BY_EXTENSION))}.")
     promised = _BY_EXTENSION.get(suffix, kind)
     if promised != kind and (kind in BINARY or promised not in ("text", "md")):  # those two may hold any text
         raise GujiError(f"A {suffix} file cannot hold that --format. Leave it out, or change the extension.")
-
-
-def write_book(
-    stream: IO[bytes], passages: Iterable[Passage], kind: str, title: str, language: str, by_line: bool
-) -> None:
-    if kind == "docx":
-        from .docx.write import write_docx
-
-        write_docx(stream, passages, language)
-    elif kind == "epub":
-        from .epub.write import write_epub
-
-        write_epub(stream, passages, title, language)
-    else:
-        write_text(stream, _as_pieces(passages, kind, title, language, by_line))
-
-
-def _as_pieces(passages: Iterable[Passage], kind: str, title: str, language: str, by_line: bool) -> Iterator[str]:
-    if kind == "jsonl":
-        from .jsonl import as_jsonl
-
-        return as_jsonl(passages, by_line)
-    if kind == "html":
-        from .html import as_html
-
-        return as_html(passages, title, language)
-    if kind == "md":
-        from .markdown.write import as_markdown
-
-        return as_markdown(passages)
-    if kind in ("csv", "records"):
-        from .sheets.columns import as_table
-
-        return as_table(passages, is_json=kind == "records")
-    return as_bilingual(passages) if kind == "bilingual" else as_text(passages)
-
-
-def write_text(stream: IO[bytes], pieces: Iterable[str]) -> None:
-    """Write UTF-8, with the line ends as they are, and end the last line."""
-    last = "\n"
-    for piece in filter(None, pieces):
-        stream.write(piece.encode(errors="backslashreplace"))
-        last = piece[-1]
-    stream.write(b"" if last in "\r\n" else b"\n")

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..core.errors import GujiError
 from ..core.overwriting import protecting
 from ..documents.book import Book
-from ..documents.formats import EXTENSIONS, READABLE, output_format
+from ..documents.formats import EXTENSIONS, NOT_WRITTEN, READABLE, is_book, output_format
 from .bar import progress_bar
 from .book import Job, Summary
 from .output import check_output
@@ -42,7 +42,7 @@ def translate_folder(
         if file.is_file() and not (file.parent.resolve().is_relative_to(output.resolve()) and _was_written(file))
         if not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)  # hidden, or Word's lock
     ]
-    books = [file for file in files if file.suffix.lower() in READABLE]
+    books = list(filter(is_book, files))
     if not books:
         raise GujiError(f"{folder} has no file that ends in {', '.join(READABLE)}.")
     names = _output_names([file.relative_to(folder) for file in books], asked)
@@ -52,7 +52,7 @@ def translate_folder(
         for target in (targets[file] for file in sizes if targets[file].exists()):
             check_output(target, TRANSLATE)
         shard.wait_for_all()  # no process starts unless all may
-        for file in (file for file in files if file.suffix.lower() not in READABLE and not shard.index):
+        for file in (file for file in files if file not in targets and not shard.index):
             log.warning("guji: skipped %s, which is not a kind of file that can be translated.", file)
         total, unread = _translate_each(job, sizes, targets, asked, open_book)
     shard.wait_for_all()
@@ -103,14 +103,16 @@ def _scaled(advance: Callable[[float], None], start: int, scale: float) -> Calla
 
 
 def _output_names(files: Sequence[Path], asked: str | None) -> list[Path]:
-    """Where two books would get one name, each keeps its old extension before the new."""
-    if not asked:
-        return list(files)
+    """A format that is only read becomes text. Where two books would get one name, each keeps its old extension too."""
+    extensions = [EXTENSIONS[asked] if asked else ".txt" * (file.suffix.lower() in NOT_WRITTEN) for file in files]
     taken = Counter(str(file.with_suffix("")).casefold() for file in files) + Counter(
         str(file).casefold() for file in files
     )
     stems = (file.with_suffix("") if taken[str(file.with_suffix("")).casefold()] == 1 else file for file in files)
-    return [stem.with_name(stem.name + EXTENSIONS[asked]) for stem in stems]
+    return [
+        stem.with_name(stem.name + extension) if extension else file
+        for file, stem, extension in zip(files, stems, extensions, strict=True)
+    ]
 
 
 def _share(books: Sequence[Path], shard: Shard) -> dict[Path, int]:

@@ -8,7 +8,7 @@ _HEADING = re.compile(r"(?:heading|标题|標題) ?(\d)|title", re.IGNORECASE)
 _BODY_OUTLINE_LEVEL = 9
 _LONGEST_CHAIN, _LONGEST_MARKER = 30, 255  # styles based on one another; characters
 _NUMBERING = ("name", "pPr/outlineLvl", "pPr/numPr/numId", "pPr/numPr/ilvl")
-_HIDDEN = "rPr/vanish"
+_HIDDEN, _BOLD, _ALIGNMENT = "rPr/vanish", "rPr/b", "pPr/jc"
 _DIGITS = "〇一二三四五六七八九"
 _SERIES = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
@@ -20,7 +20,7 @@ _SERIES = {
 }
 
 
-def _attribute(element: Any, name: str) -> str | None:
+def attribute(element: Any, name: str) -> str | None:
     """Word has two namespaces for everything, so neither is named."""
     found = () if element is None else element.attrib.items()
     return next((value for key, value in found if key.endswith("}" + name)), None)
@@ -34,17 +34,18 @@ def _find(element: Any, path: str) -> Any:
 
 
 def _value(element: Any, path: str) -> str | None:
-    return _attribute(_find(element, path), "val")
+    return attribute(_find(element, path), "val")
 
 
 def is_on(element: Any, path: str) -> bool | None:
     """The state of a switch, or None if it is not set."""
     switch = _find(element, path)
-    return None if switch is None else _attribute(switch, "val") not in ("0", "false", "off")
+    return None if switch is None else attribute(switch, "val") not in ("0", "false", "off")
 
 
 def _settings(element: Any) -> dict[str, Any]:
-    found = {path: _value(element, path) for path in (*_NUMBERING, "basedOn")} | {_HIDDEN: is_on(element, _HIDDEN)}
+    found: dict[str, Any] = {path: _value(element, path) for path in (*_NUMBERING, _ALIGNMENT, "basedOn")}
+    found |= {path: is_on(element, path) for path in (_HIDDEN, _BOLD)}
     return {path: value for path, value in found.items() if value is not None}
 
 
@@ -63,13 +64,13 @@ class Styles:
     """Have it describe each paragraph once, in order: it counts the list items."""
 
     def __init__(self, styles: Any, numbering: Any) -> None:
-        self._styles = {_attribute(style, "styleId") or "": _settings(style) for style in styles.iter("{*}style")}
+        self._styles = {attribute(style, "styleId") or "": _settings(style) for style in styles.iter("{*}style")}
         abstract = {
-            _attribute(one, "abstractNumId"): list(map(_Level.of, one.findall("{*}lvl")))
+            attribute(one, "abstractNumId"): list(map(_Level.of, one.findall("{*}lvl")))
             for one in numbering.iter("{*}abstractNum")
         }
         self._lists = {
-            _attribute(one, "numId"): abstract[key]
+            attribute(one, "numId"): abstract[key]
             for one in numbering.iter("{*}num")
             if (key := _value(one, "abstractNumId")) in abstract
         }
@@ -83,6 +84,13 @@ class Styles:
         named, outline = _HEADING.fullmatch(name or style or ""), int(outline or _BODY_OUTLINE_LEVEL)
         level = int(named[1] or 1) if named else (outline + 1) * (0 <= outline < _BODY_OUTLINE_LEVEL)
         return level, self._marker(key, int(depth or 0))
+
+    def is_prominent(self, paragraph: Any) -> bool:
+        """Whether it is centred, or all bold."""
+        settings = self._inherited(_value(paragraph, "pPr/pStyle")) | _settings(paragraph)
+        runs = (run for run in paragraph.iter("{*}r") if run.findtext("{*}t", "").strip())
+        bold = {(settings | self._inherited(_value(run, "rPr/rStyle")) | _settings(run)).get(_BOLD) for run in runs}
+        return settings.get(_ALIGNMENT) == "center" or bold == {True}
 
     def hides_paragraph(self, paragraph: Any) -> bool:
         return bool(self._inherited(_value(paragraph, "pPr/pStyle")).get(_HIDDEN))

@@ -7,9 +7,11 @@ from urllib.parse import unquote
 from ...core.errors import GujiError
 from ..archive import CONTAINER, Archive
 from ..book import Annotated, BookItem, BookTitle, Paragraph, Skipped
+from ..plain.titles import with_titles
 from ..text import decode
-from .page import read_page
-from .styles import Styles
+from ..web.markup import parse
+from ..web.page import read_page
+from ..web.styles import Styles
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
@@ -47,8 +49,8 @@ def read_epub(archive: Archive) -> Iterator[BookItem]:
         elif path not in pages:
             yield Skipped("image")
         else:
-            page = read_page(decode(archive.read(path), f"{archive.name}: {path!r}"), styles, paragraph)
-            yield from _titled(list(page), titles.get(path))
+            page = read_page(parse(decode(archive.read(path), f"{archive.name}: {path!r}")), paragraph, styles)
+            yield from with_titles(_titled(list(page), titles.get(path)))
     for path, item in present.items():  # a link may lead to one
         if "html" in item.get("media-type", "") and path not in spine and path not in contents:
             yield Skipped("unlisted page")

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from markdown_it.token import Token
-
 from ...core.text.segments import each_line
-from ..book import LONGEST_PARAGRAPH, BookItem, Paragraph, Skipped
+from ..book import LONGEST_PARAGRAPH, BookItem, Paragraph, note_mark
 from ..plain.read import with_continuations
+from .inline import Line, Notes
 from .parsing import Parser
 from .write import fenced
 
@@ -22,9 +21,9 @@ _MOST_FILLED_COLUMNS = 64  # a short row is filled with empty cells
 def read_markdown(text: str, name: str) -> Iterator[BookItem]:
     if front := _FRONT_MATTER.match(text):
         yield Paragraph(front[0].replace("\r", ""), "verbatim", line=1)
-    parser, first = Parser(name, len(text)), front[0].count("\n") if front else 0
+    parser, notes, first = Parser(name, text), Notes(), front[0].count("\n") if front else 0
     for part in _parts(text[front.end() if front else 0 :]):
-        yield from _blocks(parser, part, first)
+        yield from _blocks(parser, notes, part, first)
         first += len(part)
 
 
@@ -43,17 +42,17 @@ def _parts(text: str) -> Iterator[list[str]]:
     yield lines
 
 
-def _blocks(parser: Parser, lines: Sequence[str], first: int) -> Iterator[BookItem]:
+def _blocks(parser: Parser, notes: Notes, lines: Sequence[str], first: int) -> Iterator[BookItem]:
     tokens, continued = parser.blocks("".join(lines)), [flag for _, flag in with_continuations(lines)]
     markers: list[str] = []  # of the quotations and list items that are open
-    images: list[Skipped] = []
+    footnotes: list[tuple[Line, str, int]] = []  # likewise, each with its label and line
 
-    def shown(typed: str, continued: Iterable[bool] = ()) -> str:
-        if not typed or len(typed) > LONGEST_PARAGRAPH:  # which the book refuses
-            return typed
-        children = parser.inline(typed)
-        images.extend(Skipped("image") for child in children if child.type == "image")
-        return "".join(_inline(children, iter(continued)))
+    def read(into: Line, typed: str, continued: Iterable[bool] = (), line_end: str = "\n") -> Line:
+        if len(typed) > LONGEST_PARAGRAPH:  # which the book refuses
+            into.add(typed)
+        elif typed:
+            into.read(parser.inline(typed), continued, line_end)
+        return into
 
     for number, token in enumerate(tokens):
         start, end = token.map or (0, 0)
@@ -62,6 +61,11 @@ def _blocks(parser: Parser, lines: Sequence[str], first: int) -> Iterator[BookIt
             markers.append("> " if token.markup == ">" else f"{token.info}{token.markup} " if token.info else "- ")
         elif token.type in ("blockquote_close", "list_item_close"):
             markers.pop()
+        elif token.type == "footnote_reference_open":
+            footnotes.append((Line(notes, is_note=True), token.meta["label"], line))
+        elif token.type == "footnote_reference_close":
+            note, label, line = footnotes.pop()
+            yield from note.finish("note", notes.number(label), note_mark(notes.number(label)), line, label)
         elif token.type == "hr":
             yield Paragraph("---\n", "verbatim", line=line)
         elif token.type == "fence":
@@ -69,27 +73,18 @@ def _blocks(parser: Parser, lines: Sequence[str], first: int) -> Iterator[BookIt
         elif token.type == "table":
             width = min(_MOST_FILLED_COLUMNS, max(map(len, token.meta["rows"])))
             for cells in token.meta["rows"]:
-                yield Paragraph("\t".join([*map(shown, cells), *[""] * (width - len(cells))]) + "\n", "row")
+                row = Line(notes)
+                for column, cell in enumerate([*cells, *[""] * (width - len(cells))]):
+                    row.add("\t" * bool(column))
+                    read(row, cell, line_end=" ")
+                yield from row.finish("row")
+        elif token.type == "inline" and footnotes:
+            footnotes[-1][0].break_line()
+            read(footnotes[-1][0], token.content, continued[start:end])
         elif token.type == "inline":
-            text, tag = shown(token.content, continued[start:end]), tokens[number - 1].tag
+            own, tag = read(Line(notes), token.content, continued[start:end]), tokens[number - 1].tag
             if tag != "p":
-                yield Paragraph(text + "\n", "heading", int(tag[1]), line=line)
-            elif text:
-                yield Paragraph(text + "\n", marker="".join(markers), line=line)
+                yield from own.finish("heading", int(tag[1]), line=line)
+            else:
+                yield from own.finish("prose", marker="".join(markers), line=line)
                 markers = [marker if marker == "> " else " " * len(marker) for marker in markers]
-    yield from images
-
-
-def _inline(children: Sequence[Token], continued: Iterator[bool]) -> Iterator[str]:
-    """A line end stays unless the text is hard-wrapped: Chinese is often typed with a paragraph on each line."""
-    address = ""
-    for child in children:
-        if child.type in ("softbreak", "hardbreak"):
-            yield "" if next(continued, False) and child.type == "softbreak" else "\n"
-        elif child.type == "link_open":
-            target = " ".join(map(str, child.attrs.values()))  # the address, and any title
-            address = "" if child.markup == "autolink" else f" ({target}) "
-        elif child.type == "link_close":
-            yield address
-        elif child.type != "image":
-            yield child.content.replace("**", "")  # CommonMark does not see emphasis that ends in a Chinese mark

@@ -1,19 +1,15 @@
 """Read plain text as paragraphs."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, chain, islice, pairwise
 
-from ...core.text.characters import PAUSES
 from ...core.text.segments import each_line
-from .. import headings
 from ..book import Paragraph
-from .wrapping import Wrapping
+from .titles import with_titles
+from .wrapping import Wrapping, has_cells
 
 _SECTION_LINES = 200  # a long file may change its width
-_PAUSE = re.compile(f"[{PAUSES}]")
-_LOOKAHEAD = 12  # paragraphs
 
 
 def read_lines(text: str) -> Iterator[Paragraph]:
@@ -22,18 +18,8 @@ def read_lines(text: str) -> Iterator[Paragraph]:
 
 
 def read_plain(text: str) -> Iterator[Paragraph]:
-    """Hard-wrapped lines are joined, and headings are marked."""
-    paragraphs = _joined(text)
-    previous, ahead = "", list(islice(paragraphs, _LOOKAHEAD))
-    while ahead:
-        this = ahead.pop(0)
-        ahead += islice(paragraphs, 1)
-        if _is_heading(this.text, previous, [one.text for one in ahead]):
-            is_byline = headings.is_byline(this.text)
-            yield replace(this, kind="byline" if is_byline else "heading", level=headings.level_of(this.text))
-        else:
-            yield this
-        previous = this.text
+    """Hard-wrapped lines are joined, and headings and the rows of tables are marked."""
+    return with_titles(_with_rows(_joined(text)))
 
 
 def with_continuations(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
@@ -44,6 +30,14 @@ def with_continuations(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
         own = [line for line, _ in section]
         wrapping, earlier = Wrapping(earlier[len(own) :] + own), own
         yield from ((line, wrapping.continues(line, after)) for line, after in section)
+
+
+def _with_rows(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
+    """It takes two lines with cells to make a table. Within one, a row may have a single cell that is filled."""
+    in_table = False
+    for this, after in pairwise(chain(paragraphs, [Paragraph("")])):
+        in_table = "\t" in this.text if in_table else has_cells(this.text) and has_cells(after.text)
+        yield replace(this, kind="row") if in_table and not this.gaps else this
 
 
 def _joined(text: str) -> Iterator[Paragraph]:
@@ -57,19 +51,3 @@ def _joined(text: str) -> Iterator[Paragraph]:
             gaps = tuple(zip(accumulate(map(len, pieces)), ends, strict=False))
             yield Paragraph("".join(pieces), line=number - len(lines) + 1, gaps=gaps)
             lines = []
-
-
-def _is_heading(line: str, previous: str, following: list[str]) -> bool:
-    """A short bare line is one if punctuated text follows it, or if it names a work and any longer text does."""
-    if not headings.could_be_heading(line):
-        return False
-    if headings.is_numbered(line) or line.startswith("#"):
-        return True
-    length = len(line.strip())
-    if length > 3 and any(
-        len(other.strip()) == length and not _PAUSE.search(other) for other in (previous, *following[:1])
-    ):
-        return False  # bare verse
-    if any(map(_PAUSE.search, following)):
-        return True
-    return headings.names_a_work(line) and any(len(other.strip()) > length for other in following)

@@ -5,26 +5,28 @@ The tree builders of libxml2 give up at a depth that a page of unclosed tags soo
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
 from typing import NamedTuple
 
 from ...core.text.characters import HAN_CHARACTER
+from ..book import Skipped
 
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 BLOCKS = HEADINGS | frozenset(
-    "address article aside blockquote body caption dd div dl dt figcaption figure footer header hr "
+    "address article aside blockquote body caption center dd div dl dt figcaption figure footer header hr "
     "li main nav ol p pre section table tr ul".split()
 )
+NOTE = "note"  # the tag of a note that stands at the place which it comments on
 CELLS = ("td", "th")
 _EMPTY = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 # The open elements that a tag ends, and those that shield them from it.
 _PARAGRAPHS = HEADINGS | {"p"}
 _ENDS: dict[str, tuple[Collection[str], Collection[str]]] = {
-    **dict.fromkeys(_PARAGRAPHS, (_PARAGRAPHS, {*(BLOCKS - _PARAGRAPHS), *CELLS})),
+    **dict.fromkeys(_PARAGRAPHS, (_PARAGRAPHS, {*(BLOCKS - _PARAGRAPHS), NOTE, *CELLS})),
     "body": (("head", "title"), ()),
-    "li": (("li",), ("ol", "ul", *CELLS)),
+    "li": (("li",), ("ol", "ul", NOTE, *CELLS)),
     "tr": (("tr",), ("table",)),
     **dict.fromkeys(("dd", "dt"), (("dd", "dt"), ("dl", *CELLS))),
     **dict.fromkeys(CELLS, (CELLS, ("table",))),
@@ -41,6 +43,8 @@ class Element:
     parent: "Element | None" = None
     children: int = 0
     has_words: bool = False
+    has_han: bool = False
+    blocks: int = 0  # and line breaks, at any depth within it
 
     def get(self, attribute: str) -> str:
         return self.attributes.get(attribute) or ""
@@ -50,17 +54,35 @@ class End(NamedTuple):
     element: Element
 
 
-def parse(page: str) -> tuple[list[Element | End | str], bool]:
-    """It is read as HTML, which knows the standard entities and defines no others.
+class Ref(str):
+    """The page or line of an edition that begins here."""
 
-    The flag says that Chinese was lost in a comment, tag or script that never ends.
-    """
+
+Event = Element | End | Ref | Skipped | str
+
+
+def parse(page: str) -> list[Event]:
+    """It is read as HTML, which knows the standard entities and defines no others."""
     parser = _Parser()
     parser.feed(_DOCTYPE.sub("", page))
+    # Chinese may be lost in a comment, tag or script that never ends.
     is_cut = bool(HAN_CHARACTER.search(parser.rawdata)) and bool(parser.cdata_elem or parser.rawdata.startswith("<"))
     parser.close()
     parser.close_from(0)
-    return parser.events, is_cut
+    return parser.events + [Skipped("damaged passage")] * is_cut
+
+
+def replacing(events: Iterable[Event], instead: Callable[[Element], Iterable[Event] | None]) -> Iterator[Event]:
+    """Where `instead` gives events for an element, they stand for it and for all that it holds."""
+    passing = None
+    for event in events:
+        if passing:
+            passing = None if isinstance(event, End) and event.element is passing else passing
+        elif isinstance(event, Element) and (others := instead(event)) is not None:
+            passing = event
+            yield from others
+        else:
+            yield event
 
 
 class _Parser(HTMLParser):
@@ -71,7 +93,7 @@ class _Parser(HTMLParser):
         super().__init__()
         self._open = [Element("body", {})]
         self._depths: dict[str, list[int]] = defaultdict(list, body=[0])  # where each tag stands in `_open`
-        self.events: list[Element | End | str] = [*self._open]
+        self.events: list[Event] = [*self._open]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._start(tag, attrs, tag in _EMPTY)
@@ -85,6 +107,7 @@ class _Parser(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         self._open[-1].has_words |= bool(_HAS_WORDS.search(data))
+        self._open[-1].has_han |= bool(HAN_CHARACTER.search(data))
         self.events.append(data)
 
     def unknown_decl(self, data: str) -> None:
@@ -98,6 +121,8 @@ class _Parser(HTMLParser):
             self.events.append(End(element))
             if element.parent:
                 element.parent.has_words |= element.has_words
+                element.parent.has_han |= element.has_han
+                element.parent.blocks += element.blocks + (element.tag in BLOCKS or element.tag == "br")
 
     def _start(self, tag: str, attributes: list[tuple[str, str | None]], is_empty: bool) -> None:
         if tag in _ENDS:

@@ -1,4 +1,4 @@
-"""What an EPUB's classes and stylesheets say about an element: that it is commentary, or hidden."""
+"""What a page's classes and stylesheets say about an element: that it is commentary, or hidden."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+|[注註批]")
 # Whole words only: zhuanming marks a proper name, and zhuti a subject.
 _COMMENTARY = re.compile(
     "(?:jia|xiao|yuan|pi|jiao|ji|gu|zi|pang|bian|shuanghang)?zhu(?:shi|wen|jie|shu)?"
-    "|(?:foot|end|side|inline|margin)?notes?|comments?|commentary|annot(?:ations?)?|gloss(?:es)?"
+    "|(?:foot|end|side|inline|margin)?notes?|(?:inline)?comments?|commentary|annot(?:ations?)?|gloss(?:es)?"
     "|small(?:er|text|font|print)?|[注註批]",
     re.IGNORECASE,
 )

@@ -1,0 +1,1 @@
+"""The scholarly editions of Kanripo and CBETA, which follow the pages and lines of a printed book."""
