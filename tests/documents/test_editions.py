@@ -219,3 +219,21 @@ def test_a_folder_takes_tei_but_not_other_xml(tmp_path):
     assert [file.name for file in sorted(tmp_path.iterdir()) if is_book(file)] == ["a.xml", "c.wiki"]
     names = _output_names([*map(Path, ["a.xml", "a.txt", "b.wiki", "c.html"])], None)
     assert list(map(str, names)) == ["a.xml.txt", "a.txt", "b.txt", "c.html"]
+
+
+def test_the_brackets_of_a_composed_character_are_no_note():
+    book = text_book("T01n0001_p0001a01║持[(台/十)*力]入(一作[薩/女])城。")
+    assert outline(book) == [("prose", "持[(台/十)*力]入城。"), ("note", "〔注1〕一作[薩/女]")]
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "end"), [("a.html", "{}", "<br>\n"), ("a.html", "<pre>{}</pre>", "\n"), ("a.wiki", "{}", "\n")]
+)
+def test_wrapped_lines_of_a_page_are_joined(name, page, end):
+    typed = page.format("".join(wrapped(paragraph, 20, end) for paragraph in PARAGRAPHS))
+    assert "".join(one.text for one in open_book(typed.encode(), name=name).paragraphs()).split() == PARAGRAPHS
+
+
+def test_a_bold_title_in_markdown_is_kept_but_is_no_heading():
+    title = next(open_book(f"**小石潭记**\n\n{PARAGRAPHS[0]}".encode(), name="a.md").paragraphs())
+    assert (title.kind, type(to_translate(title))) == ("prose", Title)

@@ -10,8 +10,9 @@ from ...core.text.characters import HAN_CHARACTER, PAUSES, STOPS, han_only
 from .. import headings
 from ..book import Annotated, Paragraph
 
-_GAIJI = re.compile(r"&[\w-]+;|\[[^\[\]]{1,12}\]")  # one character that Unicode lacks
-_BRACKET = re.compile(r"([()])")
+_COMPOSED = r"\[(?=[^\[\]]{1,40}\])[^\[\]*/@+-]++[*/@+-][^\[\]]++\]"  # such as [(台/十)*力]
+_GAIJI = re.compile(rf"&[\w-]+;|\[[^\[\]]{{1,12}}\]|{_COMPOSED}")  # one character that Unicode lacks
+_BRACKET = re.compile(f"([()]|{_COMPOSED})")
 _MARK = re.compile(f"[{PAUSES}「」『』“”]")  # a modern editor's, which took no room in the column
 _PAUSE = re.compile(f"[{PAUSES}]")
 _FINISHED = re.compile(f"(?:[{STOPS}]|[」』”])[」』”）》]*$")
@@ -63,7 +64,7 @@ class Brackets:
         for piece in _BRACKET.split(text) if is_chinese else [text]:
             if piece == "(" or (piece == ")" and self.depth):
                 self.depth += 1 if piece == "(" else -1
-            elif words := piece.replace("/", "") if self.depth else piece:
+            elif words := piece.replace("/", "") if self.depth and not _GAIJI.fullmatch(piece) else piece:
                 yield Piece(words, self.depth > 0, ref)
 
 

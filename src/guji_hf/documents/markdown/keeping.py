@@ -3,8 +3,11 @@
 import re
 from collections import deque
 from dataclasses import replace
+from functools import cache
 from html import escape
+from typing import Any
 
+from ...core.errors import optional_module
 from ...core.results import Sentence
 from ...core.text.placing import Lifted, places
 from ..book import Paragraph
@@ -58,8 +61,19 @@ def _opens(tag: str) -> bool:
     return tag.startswith("<") and not tag.lower().startswith(("</", "<!", "<rt", "<rp"))
 
 
+def _simplified(text: str) -> str:
+    """So that a word is found on the other side, whatever the script."""
+    converted: str = _converter().convert(text) if text.isprintable() else text
+    return converted if len(converted) == len(text) else text
+
+
+@cache
+def _converter() -> Any:
+    return optional_module("opencc").OpenCC("t2s")
+
+
 def _placed(sentence: Sentence, tags: list[tuple[int, str, str]]) -> Sentence:
-    source, text = sentence.source.rstrip(), sentence.text.rstrip()
+    source, text = _simplified(sentence.source.rstrip()), _simplified(sentence.text.rstrip())
     lifted = [Lifted(min(max(0, at - sentence.start), len(source)), tag, None, _opens(tag)) for at, tag, _ in tags]
     pieces, done = [], 0
     for one, place, (*_, stand_in) in zip(lifted, places(lifted, source, text), tags, strict=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ...core.text.segments import each_line
 from ..book import LONGEST_PARAGRAPH, BookItem, Paragraph, note_mark
 from ..plain.read import with_continuations
+from ..plain.titles import with_titles
 from .inline import Line, Notes
 from .parsing import Parser
 from .write import fenced
@@ -19,6 +20,10 @@ _MOST_FILLED_COLUMNS = 64  # a short row is filled with empty cells
 
 
 def read_markdown(text: str, name: str) -> Iterator[BookItem]:
+    return with_titles(_read(text, name), keep_kinds=True)
+
+
+def _read(text: str, name: str) -> Iterator[BookItem]:
     if front := _FRONT_MATTER.match(text):
         yield Paragraph(front[0].replace("\r", ""), "verbatim", line=1)
     parser, notes, first = Parser(name, text), Notes(), front[0].count("\n") if front else 0

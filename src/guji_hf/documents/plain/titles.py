@@ -19,8 +19,8 @@ class Prominent(Paragraph):
     """A short paragraph that is all bold, or centred."""
 
 
-def with_titles(items: Iterable[BookItem]) -> Iterator[BookItem]:
-    """What is not a paragraph comes last."""
+def with_titles(items: Iterable[BookItem], keep_kinds: bool = False) -> Iterator[BookItem]:
+    """What is not a paragraph comes last. With `keep_kinds`, a title is only kept from being translated."""
     others: list[BookItem] = []
 
     def paragraphs() -> Iterator[Paragraph]:
@@ -31,7 +31,7 @@ def with_titles(items: Iterable[BookItem]) -> Iterator[BookItem]:
                 others.append(item)
 
     typed, judged = tee(paragraphs())
-    marked = (old if old.marker else new for old, new in zip(typed, with_headings(judged), strict=True))
+    marked = (_chosen(old, new, keep_kinds) for old, new in zip(typed, with_headings(judged), strict=True))
     previous = _NOTHING
     for (this, after), (_, later) in pairwise(pairwise(chain(marked, [_NOTHING] * 2))):
         if this.kind in ("prose", "heading") and _stands_out(this) and not _is_verse(this, previous, after, later):
@@ -40,6 +40,14 @@ def with_titles(items: Iterable[BookItem]) -> Iterator[BookItem]:
             this = replace(this, text=Title(this.text), kind=kind, level=level_of(this.text))
         yield (previous := this)
     yield from others
+
+
+def _chosen(typed: Paragraph, judged: Paragraph, keep_kind: bool) -> Paragraph:
+    if typed.marker or judged.kind == typed.kind:
+        return typed
+    if keep_kind:
+        return replace(typed, text=Title(typed.text) if judged.kind == "byline" else judged.text)
+    return judged
 
 
 def _stands_out(one: Paragraph) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...core.text.segments import each_line
 from ...core.text.units import Title
 from ..book import Annotated, BookItem, Kind, Skipped
+from ..plain.read import with_continuations
 from .footnotes import is_footnote, with_footnotes
 from .markup import BLOCKS, CELLS, HEADINGS, NOTE, Element, End, Event, Ref, replacing
 from .styles import Styles
@@ -122,7 +124,12 @@ class _Walk:
         return self._counts[parent]
 
     def _add_text(self, text: str) -> None:
-        self._add(text if self._open[-1].element.tag == "pre" else _SPACE.sub(_collapsed, text))
+        if self._open[-1].element.tag == "pre":
+            self._add(
+                "".join(line.rstrip() if goes_on else line for line, goes_on in with_continuations(each_line(text)))
+            )
+        else:
+            self._add(_SPACE.sub(_collapsed, text))
 
     def _add(self, text: str) -> None:
         if text:

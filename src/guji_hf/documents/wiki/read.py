@@ -8,7 +8,6 @@ from typing import Any
 from ...core.errors import needs_extra
 from ...core.text.characters import HAN_CHARACTER
 from ..book import Annotated, BookItem, BookTitle, Skipped
-from ..plain.read import with_continuations
 from ..plain.titles import with_titles
 from ..web.markup import NOTE, parse
 from ..web.page import paragraphs_of
@@ -47,9 +46,9 @@ def _shown(html: str) -> str:
 
 
 def _lines(html: str) -> Iterator[str]:
-    """A line end stays unless the text is hard-wrapped, as in Markdown."""
-    lines, number = html.split("\n"), 0
-    for line, (_, continued) in zip(lines, with_continuations(_shown(line) + "\n" for line in lines), strict=True):
+    """Each line is an item of a list, or ends in a line break."""
+    number = 0
+    for line in html.split("\n"):
         marks = found[0].strip() if (found := _LIST.match(line)) else ""
         line = line[found.end() :] if found else line
         number = number + 1 if marks == "#" else number * marks.startswith("#")
@@ -57,7 +56,7 @@ def _lines(html: str) -> Iterator[str]:
             tag = "ol" if marks == "#" else "ul"
             yield f"<{tag} start={number}><li>{line}</li></{tag}>"
         else:
-            yield line + ("" if continued and not marks else "<br>")
+            yield line + "<br>"
 
 
 class _Page:
