@@ -5,23 +5,29 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from .core.decode.engine import Engine
 from .core.errors import explained, needs_extra
-from .core.options import Device, EngineName, Options, check_choice
+from .core.options import Device, EngineName, Options, Pairs, check_choice
 from .core.pipeline.components import Components, DecodingSettings
+from .core.pipeline.text_pipeline import TextPipeline
 from .core.results import Classification, Sentence, Translation
 from .core.stages.context import Scope
+from .core.stages.memory.anthology import ANTHOLOGY_FOLDER, open_anthology
 from .core.stages.name_memory import FEATURE_SLOTS, SPREAD_SLOTS, NameWeights
 from .core.stages.routing import GenreModel, Router
 from .engines.ct2 import Ct2Engine, Ct2PauseModel
-from .engines.folder import CURE, ModelFolder
+from .engines.folder import BUNDLED, CURE, ModelFolder
 from .engines.model import StoredModel, open_model
 from .study.alignment import Word, align
 from .study.alternatives import alternatives
+from .study.annotation import annotate
 from .study.parse import Parse, parse
+
+_ANTHOLOGY = BUNDLED / ANTHOLOGY_FOLDER  # whatever the model
 
 
 class Translator:
@@ -30,7 +36,8 @@ class Translator:
     Args:
         model: A folder from `guji train`, `finetune` or `export`, or a Hub id. By default, the bundled model.
         engine: `ct2` is CTranslate2 in int8; `torch` is the slower reference, and needs the `hf` extra.
-        options: The fields of `Options`: `genre`, `beam`, `script` and `glossary`, which may also be a CSV or TSV file.
+        options: The fields of `Options`: `genre`, `beam`, `script`, `notes`, `pinyin`, `glossary` and `memory`.
+            The glossary may also be a file, and the memory a file or a list of files.
     """
 
     def __init__(
@@ -46,7 +53,7 @@ class Translator:
         self.options = _changed(Options(), options)
         self.stored, self._engine, self._device = open_model(model), engine, device
         self.components = _load(self.stored, engine, device)
-        self.pipeline = self.components.pipeline(self.options)
+        self.pipeline = self._pipeline()
 
     @property
     def language(self) -> str:
@@ -57,7 +64,7 @@ class Translator:
         """Another translator on the same loaded models, with these options changed."""
         other = copy(self)
         other.options = _changed(self.options, options)
-        other.pipeline = self.components.pipeline(other.options)
+        other.pipeline = other._pipeline()
         return other
 
     def translate(self, text: str, *, context: bool = True) -> Translation:
@@ -108,7 +115,11 @@ class Translator:
 
     def fingerprint(self) -> str:
         """The same for two translators only if they have the same weights and options."""
-        return repr([self.stored.fingerprint(), self._engine, self._device, vars(self.options)])
+        anthology = self.options.memory and open_anthology(_ANTHOLOGY).fingerprint()
+        return repr([self.stored.fingerprint(), anthology, self._engine, self._device, vars(self.options)])
+
+    def _pipeline(self) -> TextPipeline:
+        return replace(self.components.pipeline(self.options), annotate=partial(annotate, options=self.options))
 
     @cached_property
     def full_classifier(self) -> GenreModel:
@@ -127,7 +138,20 @@ def _changed(options: Options, changes: Mapping[str, Any]) -> Options:
         from .documents.table import read_glossary
 
         changes = {**changes, "glossary": read_glossary(Path(glossary))}
+    memory = changes.get("memory")
+    parts = [memory] if isinstance(memory, str | os.PathLike) else memory
+    if isinstance(parts, Iterable) and not isinstance(parts, Mapping | Pairs):
+        changes = {**changes, "memory": chain.from_iterable(map(_pairs_of, parts))}
     return replace(options, **changes)
+
+
+def _pairs_of(part: Any) -> list[Any]:
+    """A memory is given as files, as pairs, or as both."""
+    if not isinstance(part, str | os.PathLike):
+        return [part]
+    from .documents.table import read_memory
+
+    return read_memory(Path(part))
 
 
 def _load(stored: StoredModel, engine: str, device: str) -> Components:
@@ -146,6 +170,7 @@ def _load(stored: StoredModel, engine: str, device: str) -> Components:
         Ct2PauseModel(partial(stored.network, "punctuator")),
         names,
         router,
+        _ANTHOLOGY,
     )
 
 

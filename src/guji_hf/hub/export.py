@@ -9,9 +9,10 @@ from ..core.hf.configuration_guji import GujiConfig
 from ..core.hf.modeling_guji import GujiModel
 from ..core.overwriting import protecting
 from ..core.pipeline.components import DecodingSettings
+from ..core.stages.memory.anthology import ANTHOLOGY_FOLDER
 from ..core.storage import atomic_folder, write_json
 from ..core.text.vocabulary import UNKNOWN_ID, Vocabulary
-from ..engines.folder import CURE, ModelFolder
+from ..engines.folder import BUNDLED, CURE, ModelFolder
 from ..engines.model import RESULTS_FILE, StoredModel
 from ..engines.pytorch import as_tensors
 from ..engines.weights import Weights
@@ -73,7 +74,7 @@ def two_stage_model(stored: StoredModel) -> GujiModel:
         model = GujiModel(config)
         for name, own in weights.items():
             model.get_submodule(name).load_state_dict(as_tensors(own))
-    model.use(vocabulary, stored.parser())
+    model.use(vocabulary, stored.parser(), BUNDLED / ANTHOLOGY_FOLDER)
     return model.eval()
 
 

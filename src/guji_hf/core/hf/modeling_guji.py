@@ -66,8 +66,9 @@ class GujiModel(ModelWithResources):
     def translate_in_detail(
         self, texts: str | Iterable[str], *, context: bool = True, full_classifier: bool = False, **options: Any
     ) -> list[Translation]:
-        """With each sentence's offsets, confidence, flags, genre and origin. `options` are the fields of `Options`.
+        """With each sentence's offsets, confidence, flags, genre, origin and work.
 
+        `options` are the fields of `Options`, but `notes` and `pinyin` need the package.
         The light router chooses the genre unless `full_classifier`, which needs spaCy and torch-geometric.
         """
         pipeline = self._pipeline(Options(**options), full_classifier)
@@ -75,10 +76,11 @@ class GujiModel(ModelWithResources):
 
     def classify(self, texts: str | Iterable[str], *, full_classifier: bool = True) -> list[Classification | None]:
         """Return the genre of each text, or None for one with no Chinese."""
-        return list(self._pipeline(Options(), full_classifier).genres.classify(_listed(texts), "text"))
+        return list(self._pipeline(Options(memory=False), full_classifier).genres.classify(_listed(texts), "text"))
 
     def punctuate(self, texts: str | Iterable[str]) -> list[str]:
-        return list(map(self._pipeline(Options(), full_classifier=False).splitter.punctuate, _listed(texts)))
+        splitter = self._pipeline(Options(memory=False), full_classifier=False).splitter
+        return list(map(splitter.punctuate, _listed(texts)))
 
     def _pipeline(self, options: Options, full_classifier: bool) -> TextPipeline:
         components = Components(
@@ -90,6 +92,7 @@ class GujiModel(ModelWithResources):
             partial(self.punctuator.chances, self.vocabulary),
             NameWeights(**{name: table.data for name, table in self.names.flat().items()}),
             self.classifier.log_odds if full_classifier else Router(**self.router.flat()),
+            self.anthology,
         )
         return components.pipeline(options)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from ..decode.checks import Checker
@@ -10,11 +11,15 @@ from ..decode.decoding import Decoding
 from ..decode.engine import Engine
 from ..decode.network_stage import NetworkStage
 from ..errors import GujiError
-from ..options import Options
+from ..options import Options, Pairs
 from ..stages.as_typed import AsTypedStage
+from ..stages.memory.anthology import open_anthology
+from ..stages.memory.memory_stage import MemoryStage
+from ..stages.memory.user_memory import indexed
 from ..stages.name_memory import NameWeights
 from ..stages.punctuation import PauseModel
 from ..stages.routing import GENRES, GenreModel
+from ..stages.stage import Stage
 from ..text.reading import Reader
 from ..text.vocabulary import FULLNESS_TAGS, Vocabulary
 from .genres import GenreDetector
@@ -56,12 +61,22 @@ class Components:
     pause_model: PauseModel
     name_weights: NameWeights
     genre_model: GenreModel
+    anthology: Path | None  # an export from before there was one has none
 
     def pipeline(self, options: Options) -> TextPipeline:
         longest = min(settings.longest_source for _, settings in self.translators.values())
         splitter = Splitter(Reader(self.vocabulary, options.glossary), self.pause_model, longest)
-        stages = [AsTypedStage(options.traditional)]
+        stages: list[Stage] = [*self._memories(options), AsTypedStage(options.traditional)]
         return TextPipeline(splitter, GenreDetector(splitter, self.genre_model), stages, self._network(options))
+
+    def _memories(self, options: Options) -> list[MemoryStage]:
+        if options.memory is False or (options.memory is True and not self.anthology):
+            return []
+        if not self.anthology:
+            raise GujiError("This model was exported without the tables that a memory needs. Export it again.")
+        anthology = open_anthology(self.anthology)
+        own = [indexed(options.memory, anthology.folding)] if isinstance(options.memory, Pairs) else []
+        return [MemoryStage(collection, options, self.vocabulary.normalise) for collection in (*own, anthology)]
 
     def _network(self, options: Options) -> NetworkStage:
         if options.genre == "none" and SHARED not in self.translators:

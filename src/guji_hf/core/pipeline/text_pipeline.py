@@ -1,9 +1,9 @@
 """The one way from text to translation, which every interface takes.
 
-text -> blocks -> portions -> sentences -> genre -> each stage in turn, the network last -> results
+text -> blocks -> portions -> sentences -> genre -> each stage in turn, the network last -> results -> notes
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
@@ -23,12 +23,18 @@ from .splitter import Splitter
 _Done = tuple[list[tuple[int, Sentence]], Context]
 
 
+def _without_notes(pipeline: "TextPipeline", sentence: Sentence) -> Sentence:
+    return replace(sentence, notes=()) if sentence.notes else sentence
+
+
 @dataclass(frozen=True)
 class TextPipeline:
     splitter: Splitter
     genres: GenreDetector
     stages: Sequence[Stage]  # asked in order, before the network
     network: NetworkStage
+    # Notes and pinyin need the dictionary, which only the package has.
+    annotate: Callable[["TextPipeline", Sentence], Sentence] = _without_notes
 
     def translate(self, texts: Iterable[str], scope: Scope, journal: Journal | None = None) -> Iterator[Translation]:
         """Yield a translation of each text."""
@@ -45,7 +51,7 @@ class TextPipeline:
             sentences, context = journal.step(str(number), _Done, work)
             done += portion.characters
             journal.reach(done)
-            yield from sentences
+            yield from ((text_number, self.annotate(self, sentence)) for text_number, sentence in sentences)
 
     def _translate_portion(
         self, portion: Portion, scope: Scope, context: Context, journal: Journal, key: str, done: int

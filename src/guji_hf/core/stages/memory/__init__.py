@@ -1,0 +1,1 @@
+"""Translations that are looked up: the anthology's, and the user's own."""
