@@ -1,6 +1,6 @@
 """Let neighbouring sentences vote on their language, by a hidden Markov model.
 
-A state is a language and a layout: one language throughout, both in parts, or line by line in turn.
+A state is a language and a layout: one language throughout, both in parts, or both in turn by line or by sentence.
 """
 
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 # For each layout, the chance that the language changes within a line, and at its end. Chosen on the validation split.
-_CHANGES = np.array([[1e-4, 1e-3], [3e-3, 0.4], [3e-3, 0.95]])
-_LAYOUTS = np.array([0.6, 0.35, 0.05])
+_CHANGES = np.array([[1e-4, 1e-3], [3e-3, 0.4], [3e-3, 0.95], [0.95, 0.95]])
+_LAYOUTS = np.array([0.6, 0.33, 0.05, 0.02])
 _NEW_LAYOUT = 2e-3
-_STRONGEST_VOTE = 12.0
+_STRONGEST_VOTE = 15.0
 
 
 def voted(log_odds: Sequence[float], ends_line: Sequence[bool]) -> list[float]:

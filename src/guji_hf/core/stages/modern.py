@@ -29,7 +29,11 @@ _MODERN_SECTION = re.compile(
     r"\W*(?:[译譯]文|今[译譯]|翻[译譯]|白[话話]|[注註][释釋]|[评評赏賞简簡解]析|[导導解][读讀])(?:\W|$)"
 )
 _SECTION = re.compile(rf"\W*(?:{SECTION_NAMES})(?:\W|$)")
-_GLOSS = re.compile("[同通]“.{1,2}”|这里[指是]|意思是|：指|的样子")
+_GLOSS = re.compile(r"\s*(?:[①-⒛]|\W?\d+\W)\s*[^\W\d]{1,8}(?:[（(]\w+[）)]\w{0,4})?(?<![曰云道问問])[:：]")
+_CRITICISM = re.compile(
+    "[同通]“.{1,2}”|这里[指是]|意思是|：指|的样子|公元(?:前|\\W)|世纪(?!》)|我国(?![家之])|课文|本文[是的选写]|[本全这]首?[诗词]的|作者[的是在通]"
+    "|(?:文学|史学|政治|思想|教育|哲学|军事|书法|散文)家|著名的?[诗词文]|代表作|[表体]现[了出]|表达|描[写绘]|反映了|手法|主义|作品"
+)
 _EARLY_VERNACULAR = re.compile(
     "(?:^|[，“])(?:[话却且]说(?![：，“])|当下|[说想]着，|正是：|端的|小生|老身)|看官|下回分解|甚么|怎[地的生]|恁|兀[的自那]|洒家|奴家|贫僧"
     "|[这那]厮|[这那][等般]|些个|则个|休[要得]|莫不是|省得|唤[做作]|丫[鬟头]|好生|也罢|何曾|四下里|寻思|耍子|[，：“]俺"
@@ -69,7 +73,7 @@ class ModernStage:
     def is_classical(self, note: str) -> bool:
         """A note is short and may well be a modern editor's, so it gets no benefit of the doubt."""
         read = self.vocabulary.normalise(note)
-        return evidence(self.model, [read])[0] < 0 and not _GLOSS.search(read)
+        return evidence(self.model, [read])[0] < 0 and not _CRITICISM.search(read)
 
     def _voters(self, blocks: Sequence[Block]) -> list[Voter]:
         """The text beside a portion is cut at its stops alone."""
@@ -106,9 +110,13 @@ def judge(model: LanguageModel, voters: Sequence[Voter], documents: Sequence[int
             if _SECTION.match(voter.typed):
                 is_announced = bool(_MODERN_SECTION.match(voter.typed))
             if log_odds[number] or voter.read == _JAPANESE:
-                log_odds[number] += _CUE * bool(is_announced or voter.read == _JAPANESE or _GLOSS.search(voter.read))
+                log_odds[number] += _CUE * bool(is_announced or _has_cue(voter))
                 is_announced = False
     return [found for start, end in spans for found in _vote(voters[start:end], log_odds[start:end])]
+
+
+def _has_cue(voter: Voter) -> bool:
+    return voter.read == _JAPANESE or bool(_CRITICISM.search(voter.read) or _GLOSS.match(voter.typed))
 
 
 def _is_near_signs(signs: Sequence[bool], number: int, start: int, end: int) -> bool:

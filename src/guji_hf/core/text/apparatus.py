@@ -30,7 +30,7 @@ _NUMBER_OF_LINE = (
     r"\d+(?:[.．]\d+)*(?:[.．、)）](?!\d)|(?=\s)(?!\s*[年月日岁歲人]))"
     rf"|[{NUMERALS}]{{1,3}}、(?![{NUMERALS}])|[○◎●△▲◇◆※](?=\s*[{HAN}])|\[\^[^\]\s]{{1,20}}\]:"
 )
-_LINE_LABEL = re.compile(rf"\s*({_NUMBER_OF_LINE})")
+_LINE_LABEL = re.compile(rf"\s*({_NUMBER_OF_LINE}|(?P<section>{SECTION_NAMES})[:：])")
 _CBETA_HEAD = r"[A-Z]{1,2}\d{2,3}n\w{4,5}?_?p\w\d{3}[a-z]\d\d(?:\(\d\d\))?║?"
 _PINYIN = f"(?<=[{HAN}])(?:[zcs]h|[b-df-hj-np-tw-z])?[iuü]?[{_TONED}][iou]?(?:n[gɡ]?|r)?(?![A-Za-z])"
 _UNBRACKETED = re.compile(f"(?P<head>{_CBETA_HEAD})|[①-⒛⓫-⓾❶-➓㉑-㉟㊱-㊿㈠-㈩㊀-㊉]|[²³¹⁰⁴-⁹]+|{_PINYIN}")
@@ -72,7 +72,8 @@ def asides(typed: str) -> list[Aside]:
     Of an emendation such as （三）〔二〕, the 二 is text.
     """
     text = ordinary(typed)
-    found = [Aside(*label.span(1), "mark", True)] if (label := _LINE_LABEL.match(text)) else []
+    label = _LINE_LABEL.match(text)
+    found = [Aside(label.start(1), label.end(), "label" if label["section"] else "mark", True)] if label else []
     if _ANY_SIGN.search(text):
         found += (Aside(*mark.span(), "mark", bool(mark["head"])) for mark in _UNBRACKETED.finditer(text))
         found += _bracketed(text)

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from .characters import CLOSE_QUOTE, OPEN_QUOTE, PAUSES, clauses
 
 _OPENING, _CLOSING = OPEN_QUOTE + "《", PAUSES + CLOSE_QUOTE + "》"
+_PARTICLES = "的了吗呢啊吧"
 _PAUSE = re.compile(f"[{PAUSES}]|$")
 # A reading, or the end of an emendation. Anything else that ends a clause belongs to the whole clause.
 _OF_A_CHARACTER = re.compile(r"[a-zà-ǜㄅ-ㄩ音]|^\s*[〕］\]]")
@@ -70,4 +71,7 @@ def _by_character(read: str, output: str, place: int, leads: bool, tight: bool) 
         return after
     pause = _PAUSE.search(output, min(after + (output[after : after + 1] in PAUSES), len(output)))
     end = pause.end() if pause and read[anchor] in PAUSES else pause.start() if pause else len(output)
-    return end if ends_clause else min([end, *(theirs for ours, theirs in copies.items() if ours >= place)])
+    if ends_clause:
+        return end
+    end = max(after, len(output[:end].rstrip(_PARTICLES)))
+    return min([end, *(theirs for ours, theirs in copies.items() if ours >= place)])

@@ -38,9 +38,11 @@ _PLAIN_TITLE = re.compile(
     rf"|《[^《》]+》\s*(?:{_NUMBER}[首则則章篇]|[节節][选選])?|(?:{SECTION_NAMES})[:：]?"
 )
 _LIKELY_TITLE = re.compile(
-    rf"[{HAN}]{{0,8}}卷[之第]?{_NUMBER}[上中下]?|[{HAN}]{{2,8}}[记記赋賦铭銘序]|[{HAN}]{{1,6}}(?:列[传傳]|本[纪紀]|世家)"
-    rf"|[{HAN}]{{2,6}}[·•・‧][{HAN}·•・‧]{{2,20}}"
+    rf"[{HAN}]{{0,8}}卷[之第]?{_NUMBER}[上中下]?|[{HAN}]{{1,6}}(?:列[传傳]|本[纪紀]|世家)"
+    rf"|[{HAN}]{{2,8}}(?<![有无無作撰难難犹猶能谁誰同均出曾长長空还還时時若愁])[记記赋賦铭銘序]"
 )
+_TUNE_AND_TITLE = re.compile(f"[{HAN}]{{2,6}}[·•・‧][{HAN}·•・‧，,、]{{2,30}}")
+_COUPLET = re.compile("|".join(f"[{HAN}]{{{n}}}[，,][{HAN}]{{{n}}}[{PAUSES}]" for n in (5, 7)))
 _FIGURE = re.compile(rf"第?{_SHORT_NUMBER}")
 _DATE = re.compile(
     rf"(?:[{HAN}]{{0,4}}(?:元|{_SHORT_NUMBER})[年载載])?[春夏秋冬]?(?:[闰閏]?(?:正|{_SHORT_NUMBER})月)?"
@@ -166,21 +168,38 @@ def _role(line: str, previous: str, ahead: Sequence[str], may_start: bool, is_un
         return "byline" if is_byline(line) else "title"
     following = [other for other in ahead if other.strip()]
     around = [_words(other) for other in (previous, *following)]
-    if _is_verse(words, around):
+    is_name = not _SENTENCE_WORD.search(words)
+    if words[-1] in PAUSES or (_is_verse(words, around) and not _TUNE_AND_TITLE.fullmatch(words)):
         return "prose"
-    if is_under_title and following and _LIKELY_BYLINE.fullmatch(words) and not _SENTENCE_WORD.search(words):
+    if is_under_title and following and is_name and _LIKELY_BYLINE.fullmatch(words):
         return "byline"
-    heads_a_text = may_start and _heads_a_text(following)
-    if heads_a_text and words[-1] not in PAUSES and (is_byline(following[0]) or _LIKELY_BYLINE.fullmatch(around[1])):
+    text = _text_below(following) if may_start else None
+    if text is not None and _is_signed(following[:text]):
+        return "title"
+    if _TUNE_AND_TITLE.fullmatch(words) and (text is not None or is_name):
         return "title"
     if not could_be_heading(line):
         return "prose"
-    is_likely = _LIKELY_TITLE.fullmatch(words) and not _SENTENCE_WORD.search(words) and len(words) not in _METRES
-    is_marked = line.lstrip().startswith(("#", "○", "◎")) or (is_numbered(line) and (previous or following))
-    is_over_more = names_a_work(line) and any(len(other) > len(words) for other in around[1:])
-    if not (heads_a_text or is_likely or is_marked or is_over_more):
+    if text is not None and is_name and _COUPLET.match(around[1 + text]) and len(words) not in _METRES:
+        return "byline" if is_byline(line) else "title"
+    is_named = is_name and bool(_NAMES_A_WORK.search(words) or _NAMES_A_POEM.search(words))
+    stands_as_heading = (
+        (text is not None and (_PAUSE.search(following[text]) or is_named or is_under_title))
+        or (is_name and _LIKELY_TITLE.fullmatch(words) and len(words) not in _METRES)
+        or line.lstrip().startswith(("#", "○", "◎"))
+        or (is_numbered(line) and (previous or following))
+        or (may_start and names_a_work(line) and any(len(other) > _LONGEST_TITLE for other in around[1:]))
+    )
+    if not stands_as_heading:
         return "prose"
     return "byline" if is_byline(line) else "title" if stays_as_typed(line) else "heading"
+
+
+def _is_signed(lines: Sequence[str]) -> bool:
+    """Whether the lines between a heading and its text name an author or a source."""
+    words = _words(lines[0]) if lines else ""
+    is_name = len(lines) == 1 and 1 < len(words) < _LONGEST_NAME and not _SENTENCE_WORD.search(words)
+    return is_name or bool(lines and (is_byline(lines[0]) or _LIKELY_BYLINE.fullmatch(words)))
 
 
 def _is_verse(words: str, around: Sequence[str]) -> bool:
@@ -191,12 +210,12 @@ def _is_verse(words: str, around: Sequence[str]) -> bool:
     return (before or after) if len(words) > _LONGEST_NAME else before or (after and later)
 
 
-def _heads_a_text(following: Sequence[str]) -> bool:
-    """Whether punctuated text or a stanza begins, after a few more lines that could be headings."""
+def _text_below(following: Sequence[str]) -> int | None:
+    """The line at which prose or a stanza begins, if only a few that could be headings come first."""
     for number, line in enumerate(following[:_MOST_HEADINGS]):
         lengths = [len(_words(other)) for other in following[number : number + _STANZA]]
-        if lengths == [lengths[0]] * _STANZA and lengths[0] >= _LONGEST_NAME:
-            return True
+        if lengths == [lengths[0]] * _STANZA and lengths[0] in _METRES:
+            return number
         if lengths[0] and not could_be_heading(line):
-            return bool(_PAUSE.search(line)) or (number > 0 and lengths[0] > _LONGEST)
-    return False
+            return number if _PAUSE.search(line) or lengths[0] > _LONGEST else None
+    return None
