@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from ..core.text.characters import PAUSES
 from .dictionary import dictionary
+from .syllables import phrase_readings
 
 _COPY, _PAUSE, _LONG_RENDERING, _SHORT_RENDERING = 1.0, 1.0, 0.8, 0.5  # what each kind of meeting is worth
 _SLACK = 1.2  # the loss at which a rendering counts for 1/e
+IN_PLACE = 0.6  # the support above which something is where it belongs
 _MOST_PAIRS = 4_000_000  # of characters; a translation that makes more is of a whole chapter, and is not consulted
 
 
@@ -26,16 +28,27 @@ class Evidence:
         worth = _meetings(source, self.translation)
         # [i, j]: the best that can be had of the texts before, and from, those places.
         self._before, self._after = _best(worth), _best(worth[::-1, ::-1])[::-1, ::-1]
+        self.phrases, self._modern_phrases = phrase_readings(source), phrase_readings(self.translation)
 
     def support(self, start: int, end: int, rendering: str) -> float:
         """From 0 to 1: how well the translation has `rendering` where it renders `source[start:end]`."""
-        before, after = self._before[start], self._after[end]
-        kept = [before[place] + after[place + len(rendering)] for place in places_of(rendering, self.translation)]
-        return exp((max(kept) - (before + after).max()) / _SLACK) if kept else 0.0
+        places = places_of(rendering, self.translation)
+        return max((self._fit(start, end, place, place + len(rendering)) for place in places), default=0.0)
 
     def copied(self, start: int, end: int) -> bool:
         """Whether the translation has these very characters in their place."""
-        return start >= 0 and end <= len(self.source) and self.support(start, end, self.source[start:end]) > 0.6
+        return start >= 0 and end <= len(self.source) and self.support(start, end, self.source[start:end]) > IN_PLACE
+
+    def modern_reading(self, place: int) -> str:
+        """How a character is read in the modern word that renders it, as 乐 is in 音乐. Empty if there is none."""
+        for copy in places_of(self.source[place], self.translation):
+            if copy in self._modern_phrases and self._fit(place, place + 1, copy, copy + 1) > IN_PLACE:
+                return self._modern_phrases[copy].syllable
+        return ""
+
+    def _fit(self, start: int, end: int, first: int, last: int) -> float:
+        before, after = self._before[start], self._after[end]
+        return exp((before[first] + after[last] - (before + after).max()) / _SLACK)
 
 
 def places_of(part: str, text: str) -> Iterator[int]:

@@ -1,21 +1,22 @@
 """A translated sentence, word by word: senses, readings and notes, at offsets into the source as typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..core.pipeline.text_pipeline import TextPipeline
 from ..core.results import Note, Sentence
 from ..core.text.characters import HAN_CHARACTER
+from ..core.text.forms import ordinary
 from ..core.text.script import to_traditional
 from .dictionary import Sense
 from .evidence import Evidence
 from .hardness import hard_words
 from .main_text import main_text, vocabulary_of
-from .syllables import classical_syllables, modern_syllables, usual_reading
+from .syllables import modern_readings, printed_readings, usual_reading
 from .words import Match, matches
 
-_SURE_LEAD = 0.9  # of the likeliest sense's score over the next
+_SURE_LEAD = 1.0  # of the likeliest sense's score over the next: more than it has by being listed first
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,12 @@ class Explanation:
 
     def __init__(self, pipeline: TextPipeline, sentence: Sentence, traditional: bool) -> None:
         self._sentence, self._traditional = sentence, traditional
-        self._standard = vocabulary_of(pipeline).normalise(sentence.source)
+        self._standard = vocabulary_of(pipeline).normalise(ordinary(sentence.source))
         self._classical = sentence.origin != "as-typed"
         text, self._offsets = main_text(pipeline, sentence.source, add_pauses=self._classical)
         self._evidence = Evidence(text, main_text(pipeline, sentence.text).text if self._classical else "")
-        self._matches = matches(self._evidence, pipeline.network.name_weights)
+        self._weights = pipeline.network.name_weights
+        self._matches = matches(self._evidence, self._weights)
 
     @cached_property
     def pinyin(self) -> tuple[str, ...]:
@@ -52,43 +54,41 @@ class Explanation:
         source = self._sentence.source
         found = [
             (syllable or usual_reading(typed)) if HAN_CHARACTER.match(standard) else ""
-            for typed, standard, syllable in zip(source, self._standard, modern_syllables(self._standard), strict=True)
+            for typed, standard, syllable in zip(source, self._standard, modern_readings(self._standard), strict=True)
         ]
-        syllables = classical_syllables(self._evidence.source, self._matches)
         for match in self._matches:
             if self._classical or match.end - match.start > 1:
-                for place in range(match.start, match.end):
-                    found[self._offsets[place]] = syllables[place] or usual_reading(source[self._offsets[place]])
+                for offset, syllable in zip(self._offsets[match.start : match.end], match.syllables, strict=True):
+                    found[offset] = syllable or found[offset]
         for note in self._sentence.notes:
-            offsets = [at for at in range(note.start, note.end) if HAN_CHARACTER.match(self._standard, at)]
+            offsets = [self._offsets[place] for place in self._places(note)]
             if len(offsets) == len(given := note.pinyin.split()):
                 for offset, syllable in zip(offsets, given, strict=True):
                     found[offset] = syllable
-        return tuple(found)
+        printed = printed_readings(source, self._standard)
+        return tuple(printed.get(offset, syllable) for offset, syllable in enumerate(found))
 
     def notes(self) -> tuple[Note, ...]:
         if not self._classical:
             return ()
-        given = [replace(note, pinyin=self._pinyin_of(note.start, note.end)) for note in self._glossed]
+        given = [replace(note, pinyin=self._pinyin_of(self._places(note))) for note in self._glossed]
         taken = [self._places(note) for note in given]
-        own = map(self._explained, hard_words(self._evidence, self._matches, taken))
+        own = map(self._explained, hard_words(self._evidence, self._matches, taken, self._weights))
         return tuple(sorted([*given, *map(_note, own)], key=lambda note: (note.start, note.end)))
 
     def words(self) -> list[ExplainedWord]:
         return sorted(self._words(), key=lambda word: word.start) if self._classical else []
 
     def _words(self) -> Iterator[ExplainedWord]:
-        free = {place for match in self._matches for place in range(match.start, match.end)}
+        free = {place for match in self._matches for place in match.places}
         for note in self._glossed:
             if (places := self._places(note)) and free.issuperset(places):
                 free.difference_update(places)
-                senses = (
-                    one.sense for match in self._matches if range(*match[:2]) == places for one in match.candidates
-                )
-                pinyin, others = self._pinyin_of(note.start, note.end), tuple(map(self._meaning, senses))
+                senses = (one.sense for match in self._matches if [*match.places] == places for one in match.candidates)
+                pinyin, others = self._pinyin_of(places), tuple(map(self._meaning, senses))
                 yield ExplainedWord(note.start, note.end, note.word, pinyin, note.gloss, True, others)
         for match in self._matches:
-            if free.issuperset(range(match.start, match.end)):
+            if free.issuperset(match.places):
                 yield self._explained(match)
 
     @property
@@ -97,7 +97,7 @@ class Explanation:
 
     def _explained(self, match: Match) -> ExplainedWord:
         start, end = self._offsets[match.start], self._offsets[match.end - 1] + 1
-        pinyin = " ".join(self.pinyin[offset] for offset in self._offsets[match.start : match.end]).strip()
+        pinyin = self._pinyin_of(match.places)
         meanings = [self._meaning(one.sense) for one in match.candidates]
         gloss = meanings.pop(0).gloss if meanings and not match.in_name else ""
         sure = not (gloss and meanings) or match.candidates[0].score - match.candidates[1].score >= _SURE_LEAD
@@ -106,18 +106,13 @@ class Explanation:
     def _meaning(self, sense: Sense) -> Meaning:
         return Meaning(sense.pinyin, to_traditional(sense.gloss, "", "") if self._traditional else sense.gloss)
 
-    def _pinyin_of(self, start: int, end: int) -> str:
-        return " ".join(filter(None, self.pinyin[start:end]))
+    def _pinyin_of(self, places: Iterable[int]) -> str:
+        return " ".join(filter(None, (self.pinyin[self._offsets[place]] for place in places)))
 
-    def _places(self, note: Note) -> range:
-        """Where a note's word is in the main text."""
-        text = self._evidence.source
-        own = [
-            place
-            for place, offset in enumerate(self._offsets)
-            if note.start <= offset < note.end and HAN_CHARACTER.match(text, place)
-        ]
-        return range(own[0], own[-1] + 1) if own else range(0)
+    def _places(self, note: Note) -> list[int]:
+        """Where the characters of a note's word are in the main text."""
+        places = (place for match in self._matches for place in match.places)
+        return [place for place in places if note.start <= self._offsets[place] < note.end]
 
 
 def _note(word: ExplainedWord) -> Note:

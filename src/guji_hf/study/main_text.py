@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..core.pipeline.text_pipeline import TextPipeline
 from ..core.stages.punctuation import punctuate
+from ..core.text.apparatus import masked
 from ..core.text.characters import HAN_CHARACTER
 from ..core.text.reading import NOTE, WORD
 from ..core.text.vocabulary import Vocabulary
@@ -20,7 +21,7 @@ def vocabulary_of(pipeline: TextPipeline) -> Vocabulary:
 
 def main_text(pipeline: TextPipeline, typed: str, add_pauses: bool = False) -> MainText:
     """A glossary's terms and the characters that the network does not know are part of it."""
-    reading, standard = pipeline.splitter.reader.read(typed), vocabulary_of(pipeline).normalise(typed)
+    reading, standard = pipeline.splitter.reader.read(typed), vocabulary_of(pipeline).normalise(masked(typed))
     ends = dict(zip(reading.offsets, [*reading.offsets[1:], len(typed)], strict=False))
     if add_pauses:
         [reading] = punctuate([reading], pipeline.splitter.pause_model)

@@ -1,5 +1,6 @@
 """Which of its senses a word has in a sentence."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from ..core.text.characters import HAN_CHARACTER
@@ -10,12 +11,14 @@ from .evidence import Evidence, places_of
 _FIRST_SENSE, _EACH_LATER_SENSE = 0.7, 0.25
 _SHORT_CUE, _LONG_CUE = 2.5, 5.0  # two characters may also meet by chance
 _LONG_RENDERING, _SHORT_RENDERING = 4.0, 2.2
+_MODERN_WORD, _IDIOM = 1.2, 4.0  # for the reading that a character has in it
 _IN_PLACE, _OUT_OF_PLACE = 1.0, -4.0
 
 
 class Candidate(NamedTuple):
     sense: Sense
     score: float
+    rank: int  # in the entry, from 0
     rendered: float  # from 0 to 1: how plainly the translation shows this sense
     cued: bool
 
@@ -23,14 +26,22 @@ class Candidate(NamedTuple):
 def ranked_senses(evidence: Evidence, start: int, end: int) -> list[Candidate]:
     """The senses of `source[start:end]`, the likeliest first."""
     source, found = evidence.source, []
-    word = source[start:end]
+    word, readings = source[start:end], _readings(evidence, start) if end - start == 1 else defaultdict(float)
     for rank, sense in enumerate(dictionary().get(word, ())):
         cue = max((len(cue) for cue in sense.cues if _stands_in(cue, source, start, word)), default=0)
         shown = max((_weight(one, word) * evidence.support(start, end, one) for one in sense.renderings), default=0.0)
         score = shown + _fit(sense.gloss, source, start, end) + (-_EACH_LATER_SENSE * rank if rank else _FIRST_SENSE)
         score += (_LONG_CUE if cue > 2 else _SHORT_CUE) if cue else 0
-        found.append(Candidate(sense, score, shown / _LONG_RENDERING, bool(cue)))
+        score += readings[sense.pinyin]
+        found.append(Candidate(sense, score, rank, shown / _LONG_RENDERING, bool(cue)))
     return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _readings(evidence: Evidence, place: int) -> defaultdict[str, float]:
+    scores = defaultdict(float, {evidence.modern_reading(place): _MODERN_WORD})
+    if phrase := evidence.phrases.get(place):
+        scores[phrase.syllable] += _IDIOM if phrase.length > 2 else _MODERN_WORD
+    return scores
 
 
 def _stands_in(cue: str, source: str, start: int, word: str) -> bool:
