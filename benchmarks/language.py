@@ -9,7 +9,7 @@ from typing import Any
 
 from guji_hf import Translator
 from guji_hf.core.stages.stage import Answer, Request
-from guji_hf.core.text.characters import han_only
+from guji_hf.core.text.characters import PAUSES, han_only
 from guji_hf.corpus.prepare import load_corpus
 
 Page = list[tuple[str, bool]]  # each sentence with its line end, and whether it is modern
@@ -41,7 +41,7 @@ def left_as_typed(pipeline: Any, page: Page, scope: str) -> Iterator[tuple[bool,
     for text, is_modern in page:
         own = [left[place] for place, character in enumerate(text, start) if han_only(character)]
         start += len(text)
-        if own:
+        if own and not set(text).isdisjoint(PAUSES):  # a bare row is a title, which stays in any language
             yield is_modern, all(own) if is_modern else any(own)
 
 

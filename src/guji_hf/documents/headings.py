@@ -6,7 +6,7 @@ from itertools import tee
 
 from ..core.text.titles import could_be_heading, is_byline, is_numbered, is_title, names_a_work, roles
 from ..core.text.units import Title
-from .book import Paragraph
+from .book import Kind, Paragraph
 
 __all__ = ["could_be_heading", "is_byline", "is_numbered", "is_title", "level_of", "names_a_work", "with_headings"]
 
@@ -23,5 +23,5 @@ def with_headings(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
             yield paragraph
         else:
             text = Title(paragraph.text) if role == "title" else paragraph.text
-            kind = "byline" if role == "byline" else "heading"
+            kind: Kind = "byline" if role == "byline" else "heading"
             yield replace(paragraph, text=text, kind=kind, level=level_of(text))

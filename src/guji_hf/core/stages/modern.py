@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
+from math import sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from ..text.apparatus import SECTION_NAMES, masked
@@ -41,6 +43,7 @@ _EARLY_VERNACULAR = re.compile(
     "|[了去来的]罢[。！，]|[递说让]与[他你我母]"
 )
 _VERNACULAR_REACH, _VERNACULAR_DOUBT = 12, 3.0  # sentences, and log-odds
+_PLAINLY_MODERN, _SPREAD = 1.0, 4.0  # mean log-odds, and how far a single sentence strays from the mean
 _SHARED_WITH_VERNACULAR = str.maketrans("", "", "的了这那个着你我他们把是里来去说道便却都得在些么儿只也又还好就到见看")
 _JAPANESE = "の"
 _SENTENCE = re.compile(f"[^{STOPS}]+[{STOPS}]*\\W*")
@@ -73,7 +76,7 @@ class ModernStage:
     def is_classical(self, note: str) -> bool:
         """A note is short and may well be a modern editor's, so it gets no benefit of the doubt."""
         read = self.vocabulary.normalise(note)
-        return evidence(self.model, [read])[0] < 0 and not _CRITICISM.search(read)
+        return evidence(self.model, [read])[0] <= 0 and not _CRITICISM.search(read)
 
     def _voters(self, blocks: Sequence[Block]) -> list[Voter]:
         """The text beside a portion is cut at its stops alone."""
@@ -93,18 +96,8 @@ def judge(model: LanguageModel, voters: Sequence[Voter], documents: Sequence[int
     """Whether each sentence is modern. `documents` are the lengths of the runs in which neighbours vote."""
     spans = list(pairwise([0, *accumulate(documents)]))
     log_odds = evidence(model, [voter.read for voter in voters])
-    # Early vernacular has much of the modern grammar. Near a sign of it, only the other words count.
-    signs = [bool(_EARLY_VERNACULAR.search(voter.read)) for voter in voters]
-    doubted = [
-        number
-        for start, end in spans
-        for number in range(start, end)
-        if log_odds[number] and _is_near_signs(signs, number, start, end)
-    ]
-    others = evidence(model, [voters[number].read.translate(_SHARED_WITH_VERNACULAR) for number in doubted])
-    for number, odds in zip(doubted, others, strict=True):
-        log_odds[number] = min(log_odds[number], odds - _VERNACULAR_DOUBT * (1 + signs[number]))
     for start, end in spans:
+        log_odds[start:end] = _less_vernacular(model, [one.read for one in voters[start:end]], log_odds[start:end])
         is_announced = False
         for number, voter in enumerate(voters[start:end], start):
             if _SECTION.match(voter.typed):
@@ -119,10 +112,22 @@ def _has_cue(voter: Voter) -> bool:
     return voter.read == _JAPANESE or bool(_CRITICISM.search(voter.read) or _GLOSS.match(voter.typed))
 
 
-def _is_near_signs(signs: Sequence[bool], number: int, start: int, end: int) -> bool:
-    """In a long text, one sign may be chance."""
-    near = signs[max(start, number - _VERNACULAR_REACH) : min(end, number + _VERNACULAR_REACH + 1)]
-    return sum(near) >= (1 if len(near) <= _VERNACULAR_REACH else 2)
+def _less_vernacular(model: LanguageModel, texts: Sequence[str], log_odds: Sequence[float]) -> list[float]:
+    """Early vernacular has much of the modern grammar. Near its signs only the other words count.
+
+    Some modern writers use the signs too, but then those other words are plainly modern.
+    """
+    signs, found = [bool(_EARLY_VERNACULAR.search(text)) for text in texts], list(log_odds)
+    if not any(signs):
+        return found
+    others = evidence(model, [text.translate(_SHARED_WITH_VERNACULAR) for text in texts])
+    for number, odds in enumerate(log_odds):
+        near = slice(max(0, number - _VERNACULAR_REACH), number + _VERNACULAR_REACH + 1)
+        if odds and sum(signs[near]) >= (1 if len(texts) <= _VERNACULAR_REACH else 2):  # one may be chance
+            rest = [other for other, own in zip(others[near], log_odds[near], strict=True) if own > 0] or [0.0]
+            if fmean(rest) < _PLAINLY_MODERN + _SPREAD / sqrt(len(rest)):
+                found[number] = min(odds, others[number] - _VERNACULAR_DOUBT * (1 + signs[number]))
+    return found
 
 
 def _vote(voters: Sequence[Voter], log_odds: Sequence[float]) -> list[bool]:

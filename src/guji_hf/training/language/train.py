@@ -56,7 +56,7 @@ def _fit(pairs: Sequence[tuple[str, str]], rng: np.random.Generator) -> NDArray[
     squares = np.full_like(weights, _PRIOR)
     for epoch in range(_EPOCHS):
         for number, batch in enumerate(np.array_split(rng.permutation(len(pairs)), min(_BATCHES, len(pairs)))):
-            texts = [side for pair in batch for side in pairs[pair]]
+            texts = [side for pair in batch.tolist() for side in pairs[pair]]
             rows = buckets(texts, ROUTER_PATTERNS, len(weights))  # [characters, patterns]
             owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
             scales = np.array([length_scale(len(text)) for text in texts])
