@@ -11,7 +11,7 @@ WITHOUT_THE_PACKAGE = """
 import json, sys
 sys.modules["guji_hf"] = None
 from transformers import AutoModel
-print(json.dumps(AutoModel.from_pretrained(sys.argv[1], trust_remote_code=True).translate(sys.argv[2])))
+print(json.dumps(AutoModel.from_pretrained(sys.argv[1], trust_remote_code=True).translate(sys.argv[2:])))
 """
 
 
@@ -35,7 +35,8 @@ def test_every_import_of_the_flat_copy_stays_in_its_folder(tmp_path):
 
 def test_an_export_translates_without_the_package(translator, tmp_path):
     export(open_model(None), tmp_path / "repo")
-    done = python("-c", WITHOUT_THE_PACKAGE, tmp_path / "repo", "帝还京师。", HF_MODULES_CACHE=str(tmp_path / "code"))
+    texts = ["帝还京师。", "学而时习之，不亦说乎？"]  # for the network, and for the anthology
+    done = python("-c", WITHOUT_THE_PACKAGE, tmp_path / "repo", *texts, HF_MODULES_CACHE=str(tmp_path / "code"))
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == [translator.translate("帝还京师。").text]
+    assert json.loads(done.stdout) == [translator.translate(text).text for text in texts]
     assert "habits" in json.loads((tmp_path / "repo/config.json").read_bytes())

@@ -38,7 +38,7 @@ def evaluate(
 
     if record and (pairs or no_context or beam != Options.beam):
         raise GujiError("--record is for a split of the corpus with default settings. Leave out the other options.")
-    translator = Translator(model, engine=engine, device=device, beam=beam, memory=False)
+    translator = Translator(model, engine=engine, device=device, beam=beam)
     results = translator.stored.path / RESULTS_FILE
     with protecting(corpus, force=force):
         if record:

@@ -15,6 +15,7 @@ from ..corpus.runs import runs_of
 from ..documents.table import read_rows
 from ..translator import Translator
 from .bleu import character_bleu, chrf
+from .canon import outside_the_canon
 from .faithfulness import invents_surname, loses_date
 from .metrics import TranslationScores
 from .pauses import pause_f1, without_pauses
@@ -24,19 +25,20 @@ _CONFIDENCE_BANDS = 5
 
 
 def read_test_set(pairs: Path | None, corpus: Path, split: str) -> Dataset:
-    """A user's pairs, taken as one chapter, or else a split of the corpus."""
+    """A user's pairs, taken as one chapter, or else a split of the corpus without the anthology's pieces."""
     if pairs:
         rows = enumerate(read_rows(pairs), 1)
         return Dataset.from_list([row._asdict() | {"line": number, "book": "", "chapter": ""} for number, row in rows])
     if not len(test := load_corpus(corpus)[split]):
         raise GujiError(f"No chapter of {corpus} falls in the {split} split. Prepare a larger corpus.")
-    return test
+    return test.select(outside_the_canon(test["source"][:]), keep_in_memory=True)
 
 
 def score(
     translator: Translator, test: Dataset, context: bool, robustness: bool, routing: bool = False
 ) -> dict[str, Any]:
-    """Rates are in percent."""
+    """Of the network alone. Rates are in percent."""
+    translator = translator.with_options(memory=False)
     sources, references, genres = (test[column][:] for column in ("source", "target", "genre"))
     results = list(translator.translate_each(sources, context=context))
     outputs = [result.text for result in results]
