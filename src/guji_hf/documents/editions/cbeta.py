@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...core.text.characters import HAN_CHARACTER
 from ...core.text.segments import each_line
-from ..book import BookItem, BookTitle, Skipped
+from ..book import BookItem, BookTitle, Paragraph, Skipped
 from ..plain.read import read_plain
 from .columns import Brackets, Column, read_columns
 
@@ -30,7 +30,7 @@ def read_cbeta(text: str) -> Iterator[BookItem]:
         yield from read_columns(lambda: _columns(text))
     else:  # an edition with a paragraph on each line
         lines = ("\n" if _HEADER.match(line) else line for line in each_line(text))
-        yield from (one for one in read_plain("".join(lines)) if one.text.strip())
+        yield from (one for one in read_plain("".join(lines)) if isinstance(one, Paragraph) and one.text.strip())
 
 
 def _columns(text: str) -> Iterator[Column]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, chain, islice, pairwise
 
 from ...core.text.segments import each_line
-from ..book import Paragraph
+from ..book import BookItem, Paragraph
 from .titles import with_titles
 from .wrapping import Wrapping, has_cells
 
@@ -17,7 +17,7 @@ def read_lines(text: str) -> Iterator[Paragraph]:
     return (Paragraph(line, line=number) for number, line in enumerate(each_line(text), 1))
 
 
-def read_plain(text: str) -> Iterator[Paragraph]:
+def read_plain(text: str) -> Iterator[BookItem]:
     """Hard-wrapped lines are joined, and headings and the rows of tables are marked."""
     return with_titles(_with_rows(_joined(text)))
 

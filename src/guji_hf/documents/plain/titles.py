@@ -7,7 +7,7 @@ from itertools import chain, pairwise, tee
 
 from ...core.text.characters import HAN_CHARACTER, PAUSES, STOPS, han_only
 from ...core.text.units import Title
-from ..book import BookItem, Paragraph
+from ..book import BookItem, Kind, Paragraph
 from ..headings import is_numbered, level_of, names_a_work, with_headings
 
 _SENTENCE = re.compile(f"[{STOPS}\n]|[{PAUSES}]$")
@@ -36,7 +36,7 @@ def with_titles(items: Iterable[BookItem], keep_kinds: bool = False) -> Iterator
     for (this, after), (_, later) in pairwise(pairwise(chain(marked, [_NOTHING] * 2))):
         if this.kind in ("prose", "heading") and _stands_out(this) and not _is_verse(this, previous, after, later):
             is_byline = previous.kind == "heading" and not _stands_out(after) and _could_be_author(this, previous)
-            kind = "byline" if is_byline else "heading"
+            kind: Kind = "byline" if is_byline else "heading"
             this = replace(this, text=Title(this.text), kind=kind, level=level_of(this.text))
         yield (previous := this)
     yield from others
