@@ -161,7 +161,14 @@ BOOKS = {
 @pytest.mark.parametrize(
     ("book", "asked", "name", "expected"),
     [
-        *(("prose", None, f"a.{extension}", None) for extension in "tmx json xml csv tsv srt pdf XLSX zip".split()),
+        *(("prose", None, f"a.{extension}", None) for extension in "json xml srt pdf XLSX zip".split()),
+        ("prose", None, "a.tmx", "tmx"),
+        ("prose", None, "a.csv", "pairs"),
+        ("prose", None, "a.TSV", "pairs-tsv"),
+        ("prose", "pairs", "a.tmx", None),
+        ("prose", "text", "a.csv", None),
+        ("csv", "pairs", "a.csv", "pairs"),
+        ("csv", None, "a.tmx", "tmx"),
         ("prose", "text", "a.tmx", None),
         ("prose", "bilingual", "a.docx", None),
         ("prose", "docx", "a.txt", None),
@@ -184,7 +191,7 @@ def test_an_output_is_what_its_extension_promises(book, asked, name, expected):
     if expected:
         assert output_format(BOOKS[book], asked, Path(name)) == expected
     else:
-        with pytest.raises(GujiError, match=r"\.(txt|tsv|csv|jsonl|docx)"):
+        with pytest.raises(GujiError, match=r"\.(txt|tsv|csv|jsonl|docx|tmx)"):
             output_format(BOOKS[book], asked, Path(name))
 
 

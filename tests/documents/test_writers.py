@@ -13,7 +13,8 @@ from markdown_it import MarkdownIt
 from test_readers import KANRIPO
 
 from guji_hf import GujiError
-from guji_hf.documents.formats import open_book, text_book
+from guji_hf.documents.formats import open_book, output_format, text_book
+from guji_hf.documents.table import read_memory
 from guji_hf.jobs.book import Job
 
 MARKUP = "<script>alert(1)</script> *a* [b](c) &amp; \x01"
@@ -118,3 +119,20 @@ def test_jsonl_gains_a_key_and_keeps_its_figures(written, translator):
 def test_an_ambiguous_table_is_refused(typed, cause):
     with pytest.raises(GujiError, match=cause):
         open_book(typed.encode(), name="a.csv", column="a")
+
+
+@pytest.mark.parametrize("name", ["pairs.csv", "pairs.tsv", "pairs.tmx"])
+def test_corrected_pairs_come_back_as_a_memory(translator, tmp_path, name):
+    book, output = text_book("卷一\n王怒。帝遣使至秦。\n"), tmp_path / name
+    Job(translator).run(book, output_format(book, None, output), output, lambda _: None)
+    first, second = (sentence.text for sentence in translator.translate("王怒。帝遣使至秦。").sentences)
+    assert read_memory(output) == [("王怒。", first), ("帝遣使至秦。", second)]
+    output.write_bytes(output.read_bytes().replace(second.encode(), "天子派人去了秦地。".encode()))
+    assert translator.with_options(memory=output).translate("帝遣使至秦。").text == "天子派人去了秦地。"
+
+
+def test_a_handout_asks_for_its_own_notes_and_pinyin(translator):
+    Job(translator, handout=True).write(text_book("滕子京谪守巴陵郡。"), "text", stream := io.BytesIO())
+    source, _, label, *notes = stream.getvalue().decode().splitlines()
+    assert ("京谪(zhé)[" in source, label) == (True, "注释")
+    assert any("谪" in note and "贬" in note for note in notes)

@@ -1,4 +1,4 @@
-"""Formats that are known but not read or written. Taken for prose, they would come out broken."""
+"""Formats that are known but not read. Taken for prose, they would come out broken."""
 
 import re
 

@@ -14,7 +14,7 @@ from .editions.cbeta import is_cbeta, read_cbeta
 from .editions.kanripo import is_kanripo, read_kanripo
 from .plain.read import read_lines, read_plain
 
-Format = Literal["text", "bilingual", "jsonl", "html", "md", "docx", "epub"]
+Format = Literal["text", "bilingual", "jsonl", "html", "md", "docx", "epub", "tmx", "pairs"]
 # A table that comes back with a column more has a format of its own: "csv" or "records".
 EXTENSIONS = {
     "text": ".txt",
@@ -24,6 +24,8 @@ EXTENSIONS = {
     "md": ".md",
     "docx": ".docx",
     "epub": ".epub",
+    "tmx": ".tmx",
+    "pairs": ".csv",
 }
 _TABLES = (".csv", ".tsv", ".jsonl")
 _JSON = (".jsonl", ".ndjson", ".json")  # any of them may hold an object on each line
@@ -40,8 +42,9 @@ MOST_MARKUP = 3_000_000  # tags, attributes and brackets in a page, whose whole 
 _BY_EXTENSION = {extension: name for name, extension in reversed(EXTENSIONS.items())} | {
     ".htm": "html",
     ".markdown": "md",
+    ".tsv": "pairs",
 }
-NOT_WRITTEN = frozenset(foreign.EXTENSIONS.keys() | _MARKED_UP.keys() - _BY_EXTENSION.keys())
+NOT_WRITTEN = frozenset((foreign.EXTENSIONS.keys() | _MARKED_UP.keys()) - _BY_EXTENSION.keys())
 _PROLOGUE = r"(?:\s|<\?[^<>]*+>|<!--(?:[^-]|-(?!->))*+-->)*+"
 # How a text begins, for one that comes through a pipe or under another name.
 _BEGINNINGS = {
@@ -201,12 +204,19 @@ def output_format(book: Book, asked: str | None, output: Path | None) -> str:
     suffix = output.suffix.lower() if output else ""
     chosen = asked or _BY_EXTENSION.get(suffix, book.format)
     chosen = "records" if (chosen, book.format) == ("jsonl", "records") else chosen
-    comes_back = suffix == Path(book.name).suffix.lower() and chosen == book.format
-    if suffix in (".csv", ".tsv") and not comes_back:
+    is_own_extension = suffix == Path(book.name).suffix.lower()
+    if chosen == "pairs" and not asked and (is_own_extension or book.format in ("csv", "records")):
+        chosen = book.format
+    comes_back = is_own_extension and chosen == book.format
+    if suffix in (".csv", ".tsv"):
+        if comes_back:
+            return chosen
+        if chosen == "pairs":
+            return "pairs-tsv" if suffix == ".tsv" else chosen
         if chosen == "records":
             raise GujiError("A JSONL table comes back as JSONL. Name an output that ends in .jsonl.")
         if chosen != "csv":
-            raise GujiError(f"Only a table is written as {suffix}. Give --column and no --format, or name a .txt file.")
+            raise GujiError(f"A {suffix} file holds pairs or a table. Leave out --format, or name a .txt file.")
         if suffix != (own := ".tsv" if book.delimiter == "\t" else ".csv"):
             raise GujiError(f"A table keeps its delimiter. Name an output that ends in {own}.")
     elif not (suffix in _JSON and chosen in ("jsonl", "records") and (asked or comes_back or suffix != ".json")):

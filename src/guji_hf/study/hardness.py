@@ -44,10 +44,10 @@ def _hardness(evidence: Evidence, match: Match, weights: NameWeights) -> float:
     is_loan, is_read_unusually = "同“" in gloss, match.syllables != list(map(usual_reading, word))
     if word in _ELEMENTARY and not (is_loan or (is_read_unusually and best.rank)):
         return float("-inf")
-    if not (is_long or best.cued or best.rendered > _SHOWN or _is_rare(word)) and _is_bound(evidence, match.start):
+    if not (is_long or best.cued or best.rendered > _SHOWN or is_rare(word)) and _is_bound(evidence, match.start):
         return float("-inf")
     signs = [
-        (0.4, any(map(_is_rare, word))),
+        (0.4, any(map(is_rare, word))),
         (-0.4, weights.spread_of(word[:2]) - (6 if is_long else 10)),
         (1.4, is_long),
         (0.7, is_loan),
@@ -71,6 +71,6 @@ def _is_bound(evidence: Evidence, place: int) -> bool:
     )
 
 
-def _is_rare(character: str) -> bool:
+def is_rare(character: str) -> bool:
     """GB 2312 puts the 3,755 characters of everyday use before the others."""
     return not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"

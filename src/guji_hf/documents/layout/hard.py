@@ -4,6 +4,7 @@ from functools import cache
 
 from opencc import OpenCC
 
+from ...study.hardness import is_rare
 from ...study.syllables import usual_reading
 
 _ONLY_CHANGE_TONE = "一不"  # with the next syllable
@@ -14,6 +15,6 @@ _SIMPLIFIER = OpenCC("t2s")
 def is_hard(character: str, reading: str) -> bool:
     """Whether it is uncommon, or is not read here as it usually is. A neutral tone is everyday speech."""
     simplified = _SIMPLIFIER.convert(character)[0]
-    if not b"\xb0" <= simplified.encode("gb2312", "ignore") < b"\xd8":  # the 3,755 characters of everyday use
+    if is_rare(simplified):
         return True
     return not (reading.isascii() or reading == usual_reading(simplified) or simplified in _ONLY_CHANGE_TONE)

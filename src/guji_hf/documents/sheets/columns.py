@@ -11,8 +11,8 @@ from ...core.text.characters import HAN_CHARACTER
 from ..book import BookItem, Paragraph, Skipped
 from ..passage import Passage
 from .records import DELIMITERS, Record, csv_records, find_header, json_records, key_of, opening
+from .write import as_cell
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _NUMBER = re.compile(r"\d{1,9}")
 _MOST_MISSING_CELLS = 1_000  # in one row; each is written out
 
@@ -99,9 +99,7 @@ def as_table(passages: Iterable[Passage], is_json: bool) -> Iterator[str]:
         if is_json and passage.text:
             cell = json.dumps(cell, ensure_ascii=False)
         elif not is_json:
-            cell = "'" * cell.lstrip().startswith(_FORMULA_STARTS) + cell  # or a spreadsheet would run it
-            if any(character in cell for character in f'"\r\n{DELIMITERS[:3]}{before[-1:]}'):
-                cell = '"' + cell.replace('"', '""') + '"'
+            cell = as_cell(cell, before[-1:])
         yield before + cell + after
 
 
