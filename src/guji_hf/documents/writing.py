@@ -60,9 +60,10 @@ def _as_pieces(passages: Iterable[Passage], kind: str, layout: Layout) -> Iterat
 
         return as_html(passages, layout)
     if kind == "md":
+        from .markdown.keeping import with_stand_ins
         from .markdown.write import as_markdown
 
-        return as_markdown(blocks(passages, layout))
+        return as_markdown(blocks(map(with_stand_ins, passages), layout))
     if kind == "tmx":
         from .templating import filled
 

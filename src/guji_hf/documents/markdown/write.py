@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ...core.text.segments import each_line
 from ..layout.blocks import Block
+from .keeping import restored
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$]|^[#+=-]|(?<=\d)[.)](?=\s)", re.MULTILINE)
 _PLAIN_MARKER = re.compile(r"(?:> |- |\d+[.)] | )*")
@@ -18,10 +19,10 @@ def as_markdown(blocks: Iterable[Block]) -> Iterator[str]:
         if started and not in_table:
             yield "\n"
         if cells:
-            yield "".join(f"| {_escaped(' '.join(cell.split()))} " for cell in cells) + "|\n"
+            yield restored("".join(f"| {_escaped(' '.join(cell.split()))} " for cell in cells), block.paragraph) + "|\n"
             yield "" if in_table else "|---" * len(cells) + "|\n"
         else:
-            yield _written(block)
+            yield restored(_written(block), block.paragraph)
         started, columns = True, columns if in_table else len(cells)
 
 
