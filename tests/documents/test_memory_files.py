@@ -59,6 +59,13 @@ def test_a_bad_row_is_refused_with_its_line(text, message):
         parse_memory(text.encode(), "m")
 
 
+def test_a_row_may_ask_for_no_change_unless_guji_left_it_as_typed():
+    lines = [
+        {"source": text, "text": text, "origin": origin} for text, origin in (("卷一", "as-typed"), ("操", "model"))
+    ]
+    assert parse_memory("\n".join(map(json.dumps, lines)).encode(), "m") == [("操", "操")]
+
+
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(GujiError, match="no file"):
         read_memory(tmp_path / "none.csv")

@@ -58,8 +58,7 @@ def parse_memory(content: bytes, path: str) -> list[tuple[str, str]]:
     else:
         found = _rows(decode(content, path), path, "memory")
         rows = [Row(row.line, unguarded(row.source), unguarded(row.target), "") for row in found]
-    # The JSONL of a translation also has a record for each blank line, title and other text that stayed as it was.
-    rows = _filled([row for row in rows if row.source != row.target], path)
+    rows = _filled([row for row in rows if row.source or row.target], path)
     last = {row.source: row for row in rows}
     if other := next((row for row in rows if last[row.source].target != row.target), None):
         lines = other.line, last[other.source].line
@@ -108,7 +107,9 @@ def _json_rows(text: str, path: str) -> Iterator[Row]:
         columns = _columns(list(fields))
         cells = [value if isinstance(value, str) else None for value in fields.values()]
         if columns and cells[columns.source] is not None:
-            yield _row(line, [cell or "" for cell in cells], columns)
+            row = _row(line, [cell or "" for cell in cells], columns)
+            # The JSONL of a translation also has a record for each title and other text that stayed as it was.
+            yield from [row] * (row.source != row.target or fields.get("origin") != "as-typed")
         elif typed.strip():
             raise GujiError(f'{path}, line {line}: expected an object such as {{"source": "…", "target": "…"}}.')
 
