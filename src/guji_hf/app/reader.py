@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # read when Gradio is imported
@@ -18,9 +17,13 @@ from ..documents.templating import TEMPLATES
 from ..jobs.book import Job
 from . import limits
 from .examples import EXAMPLES
-from .routes import Lanes, PageOptions, reader_routes
+from .lanes import Lanes
+from .messages import worded
+from .questions import PageOptions
+from .routes import reader_routes
 
 _PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("basics", "storage", "rows", "words", "aids", "edits", "reader")  # they share one scope
 _TITLE = "古籍今读 · guji-hf"
 
 
@@ -37,23 +40,21 @@ def launch(model: str | None = None, **options: Any) -> gradio.Blocks:
             passages = Job(lanes.choose(len(text), PageOptions())[0]).passages(text_book(text))
             return "".join(passage.text for passage in passages)
         except GujiError as error:
-            raise gradio.Error(str(error), print_exception=False) from None
+            raise gradio.Error("".join(worded(str(error))), print_exception=False) from None
 
     loaders: list[Any] = [PackageLoader(__package__, _PAGE.name), TEMPLATES.loader]
     templates = TEMPLATES.overlay(loader=ChoiceLoader(loaders))
     markup = templates.get_template("reader.html").render(
-        examples=EXAMPLES, limits=limits, extensions=EXTENSIONS, readable=READABLE
+        examples=EXAMPLES, limits=limits, extensions=EXTENSIONS, readable=READABLE, worded=worded, stamp=lanes.stamp
     )
-    script = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in ("sentence.js", "reader.js"))
+    script = "\n".join((_PAGE / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     with gradio.Blocks(title=_TITLE, analytics_enabled=False, fill_width=True) as blocks:
         gradio.HTML(markup, js_on_load=script, apply_default_css=False)
         gradio.api(translate, api_name="translate", concurrency_limit=16)
 
-    translator, _ = lanes.choose(0, PageOptions())
-    translator.translate(EXAMPLES[-1].text)  # loads the punctuator, so that the first visitor does not wait
-    Thread(target=translator.parse, args=[EXAMPLES[-1].text], daemon=True).start()
+    lanes.warm_up(EXAMPLES[-1].text)
     blocks.launch(
-        css="".join(templates.get_template(name).render() for name in ("book.css", "reader.css")),
+        css="".join(templates.get_template(name).render() for name in ("book.css", "reader.css", "study.css")),
         theme=gradio.themes.Base(font=["system-ui"], font_mono=["monospace"]),
         app_kwargs={"routes": [Mount("/reader", reader_routes(lanes))], "middleware": [Middleware(limits.Guard)]},
         footer_links=[],

@@ -1,57 +1,71 @@
-"""Draw the dependency tree of a sentence."""
+"""A dependency tree as phrases within phrases, which wrap like text on a narrow screen."""
+
+from collections import defaultdict
+from dataclasses import dataclass
 
 from ..study.parse import Parse
 
 _RELATIONS = {
-    "nsubj": "主语",
-    "csubj": "主语",
-    "dobj": "宾语",
-    "iobj": "间接宾语",
-    "ccomp": "宾语从句",
-    "xcomp": "补足语",
-    "advmod": "状语",
-    "advcl": "状语从句",
-    "obl": "状语",
-    "amod": "定语",
-    "nmod": "定语",
-    "det": "限定",
-    "acl": "定语从句",
-    "nummod": "数量",
-    "clf": "量词",
-    "conj": "并列",
-    "parataxis": "承接",
-    "cc": "连词",
-    "case": "介词",
-    "mark": "标记",
-    "aux": "助动词",
-    "cop": "系词",
-    "discourse": "语气",
-    "flat": "连用",
-    "compound": "复合",
-    "inword": "词内",
+    "nsubj": ("主语", "subject"),
+    "csubj": ("主语", "subject"),
+    "dobj": ("宾语", "object"),
+    "obj": ("宾语", "object"),
+    "iobj": ("间接宾语", "indirect object"),
+    "ccomp": ("宾语从句", "object clause"),
+    "xcomp": ("补足语", "complement"),
+    "advmod": ("状语", "adverbial"),
+    "advcl": ("状语从句", "adverbial clause"),
+    "obl": ("状语", "adverbial"),
+    "amod": ("定语", "modifier"),
+    "nmod": ("定语", "modifier"),
+    "det": ("限定", "determiner"),
+    "acl": ("定语从句", "relative clause"),
+    "nummod": ("数量", "number"),
+    "clf": ("量词", "measure"),
+    "conj": ("并列", "coordinate"),
+    "parataxis": ("承接", "next clause"),
+    "cc": ("连词", "conjunction"),
+    "case": ("介词或助词", "particle"),
+    "mark": ("标记", "marker"),
+    "aux": ("助动词", "auxiliary"),
+    "cop": ("系词", "copula"),
+    "discourse": ("语气", "mood"),
+    "vocative": ("呼语", "address"),
+    "dislocated": ("话题", "topic"),
+    "appos": ("同位", "apposition"),
+    "expl": ("复指", "resumptive"),
+    "list": ("列举", "list"),
 }
+_OTHER, _CLAUSE = ("相关", "related"), ("句", "clause")
+_ONE_WORD = ("inword", "flat", "compound", "fixed")
 
 
-def draw_tree(parse: Parse, english: bool) -> str:
-    """An SVG image, with the characters as they were typed. displaCy escapes them."""
-    from spacy import displacy
+@dataclass(frozen=True)
+class Phrase:
+    role: tuple[str, str]  # in the phrase around it, in Chinese and in English
+    parts: list[str | Phrase]  # its head word and what depends on that, in the order of the source
 
-    arcs = [
-        {
-            "start": min(edge.dependent, edge.head),
-            "end": max(edge.dependent, edge.head),
-            "dir": "left" if edge.dependent < edge.head else "right",
-            "label": edge.relation if english else _RELATIONS.get(edge.relation.partition(":")[0], edge.relation),
-        }
-        for edge in parse.edges
-    ]
-    words = [{"text": character, "tag": ""} for character in parse.characters]
-    options = {
-        "distance": 76,
-        "arrow_spacing": 8,
-        "arrow_width": 5,
-        "arrow_stroke": 1,
-        "word_spacing": 26,
-    }
-    style = {"color": "currentColor", "bg": "transparent", "font": "inherit", "offset_x": 24}
-    return str(displacy.render({"words": words, "arcs": arcs}, manual=True, jupyter=False, options=options | style))
+
+def phrases(parse: Parse) -> list[Phrase]:
+    """A phrase for each root. The parts of a name or a compound are one word."""
+    relations = {edge.dependent: edge.relation.partition(":")[0] for edge in parse.edges}
+    dependents = defaultdict[int, list[int]](list)
+    for edge in parse.edges:
+        dependents[edge.head].append(edge.dependent)
+
+    def phrase(head: int, role: tuple[str, str]) -> Phrase:
+        word, others = [head], []
+        for member in word:  # it grows
+            for place in dependents[member]:
+                (word if relations[place] in _ONE_WORD else others).append(place)
+        parts: list[str | Phrase] = []
+        for place in sorted(word + others):
+            if place in others:
+                parts.append(phrase(place, _RELATIONS.get(relations[place], _OTHER)))
+            elif parts and isinstance(last := parts[-1], str):
+                parts[-1] = last + parse.characters[place]
+            else:
+                parts.append(parse.characters[place])
+        return Phrase(role, parts)
+
+    return [phrase(place, _CLAUSE) for place in range(len(parse.characters)) if place not in relations]
