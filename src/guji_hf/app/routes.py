@@ -12,8 +12,7 @@ from fastapi.responses import JSONResponse, Response, StreamingResponse
 
 from ..core.errors import GujiError
 from ..documents.sheets.write import as_pairs
-from ..documents.table import _parse_rows
-from ..documents.text import decode
+from ..documents.table import parse_memory
 from ..study.alignment import Word
 from ..study.explanation import Explanation
 from . import limits
@@ -90,6 +89,6 @@ def reader_routes(lanes: Lanes) -> FastAPI:
 
     @routes.post("/open-memory")
     def open_memory(asked: MemoryFile) -> list[tuple[str, str]]:
-        return checked_memory([row[1:3] for row in _parse_rows(decode(asked.file, asked.name), asked.name, False)])
+        return checked_memory(parse_memory(asked.file, asked.name or "The input"))
 
     return routes

@@ -25,8 +25,9 @@ def rows_of(translator: Translator, book: Book) -> Iterator[dict[str, Any]]:
     A sentence keeps the anthology's notes, so that it can be explained when the page sends it back.
     """
     paragraphs, rows = list(book.paragraphs()), Rows()
+    pipeline = replace(translator.pipeline, annotate=lambda _, sentence: sentence)
     done, weight, historical, begun = 0, 0, 0.0, -1
-    for number, sentence in translator.pipeline.sentences(map(to_translate, paragraphs), "document", eager=True):
+    for number, sentence in pipeline.sentences(map(to_translate, paragraphs), "document", eager=True):
         size, share = len(sentence.source.strip()), sentence.genre_probability
         done, weight = done + len(sentence.source), weight + size
         historical += size * (share if sentence.genre == GENRES[0] else 1 - share)

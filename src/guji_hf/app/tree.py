@@ -37,6 +37,7 @@ _RELATIONS = {
     "list": ("列举", "list"),
 }
 _OTHER, _CLAUSE = ("相关", "related"), ("句", "clause")
+_NEXT = _RELATIONS["parataxis"]
 _ONE_WORD = ("inword", "flat", "compound", "fixed")
 
 
@@ -47,13 +48,14 @@ class Phrase:
 
 
 def phrases(parse: Parse) -> list[Phrase]:
-    """A phrase for each root. The parts of a name or a compound are one word."""
+    """A phrase for each clause. The parts of a name or a compound are one word."""
     relations = {edge.dependent: edge.relation.partition(":")[0] for edge in parse.edges}
     dependents = defaultdict[int, list[int]](list)
     for edge in parse.edges:
         dependents[edge.head].append(edge.dependent)
 
-    def phrase(head: int, role: tuple[str, str]) -> Phrase:
+    def phrase(head: int, role: tuple[str, str]) -> list[Phrase]:
+        """A chain of clauses comes out side by side, not each within the last."""
         word, others = [head], []
         for member in word:  # it grows
             for place in dependents[member]:
@@ -61,11 +63,16 @@ def phrases(parse: Parse) -> list[Phrase]:
         parts: list[str | Phrase] = []
         for place in sorted(word + others):
             if place in others:
-                parts.append(phrase(place, _RELATIONS.get(relations[place], _OTHER)))
+                parts += phrase(place, _RELATIONS.get(relations[place], _OTHER))
             elif parts and isinstance(last := parts[-1], str):
                 parts[-1] = last + parse.characters[place]
             else:
                 parts.append(parse.characters[place])
-        return Phrase(role, parts)
+        following: list[Phrase] = []
+        while role in (_CLAUSE, _NEXT) and isinstance(last := parts[-1], Phrase) and last.role == _NEXT:
+            following.insert(0, last)
+            parts.pop()
+        return [Phrase(role, parts), *following]
 
-    return [phrase(place, _CLAUSE) for place in range(len(parse.characters)) if place not in relations]
+    roots = (place for place in range(len(parse.characters)) if place not in relations)
+    return [clause for root in roots for clause in phrase(root, _CLAUSE)]
