@@ -16,6 +16,10 @@ class Sense(NamedTuple):
     renderings: tuple[str, ...] = ()  # the modern words that translations use for it
     cues: tuple[str, ...] = ()  # classical phrases in which the headword has this sense
 
+    @property
+    def is_surname(self) -> bool:
+        return "姓" in self.gloss.replace("百姓", "")
+
 
 @cache
 def dictionary() -> Mapping[str, Sequence[Sense]]:

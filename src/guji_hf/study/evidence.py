@@ -5,7 +5,7 @@ as possible of these, and of the dictionary's renderings, meet. A rendering spea
 meetings are lost if the word is put against it. That needs no network, so it serves any translation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import exp
 
 import numpy as np
@@ -22,8 +22,8 @@ _MOST_PAIRS = 4_000_000  # of characters; a translation that makes more is of a 
 
 
 class Evidence:
-    def __init__(self, source: str, translation: str) -> None:
-        self.source = source
+    def __init__(self, source: str, translation: str, readings: Mapping[int, str]) -> None:
+        self.source, self.readings = source, readings  # by place, those that are known for certain
         self.translation = translation if len(source) * len(translation) <= _MOST_PAIRS else ""
         worth = _meetings(source, self.translation)
         # [i, j]: the best that can be had of the texts before, and from, those places.

@@ -44,9 +44,12 @@ class Explanation:
         self._standard = vocabulary_of(pipeline).normalise(ordinary(sentence.source))
         self._classical = sentence.origin != "as-typed"
         text, self._offsets = main_text(pipeline, sentence.source, add_pauses=self._classical)
-        self._evidence = Evidence(text, main_text(pipeline, sentence.text).text if self._classical else "")
+        self._letters = [letter.start() for letter in HAN_CHARACTER.finditer(text)]
+        translation = main_text(pipeline, sentence.text).text if self._classical else ""
+        self._evidence = Evidence(text, translation, self._known_readings())
         self._weights = pipeline.network.name_weights
-        self._matches = matches(self._evidence, self._weights)
+        cuts = {cut for note in self._glossed if (own := self._places(note)) for cut in (own[0], own[-1] + 1)}
+        self._matches = matches(self._evidence, self._weights, cuts)
 
     @cached_property
     def pinyin(self) -> tuple[str, ...]:
@@ -56,17 +59,12 @@ class Explanation:
             (syllable or usual_reading(typed)) if HAN_CHARACTER.match(standard) else ""
             for typed, standard, syllable in zip(source, self._standard, modern_readings(self._standard), strict=True)
         ]
-        for match in self._matches:
-            if self._classical or match.end - match.start > 1:
-                for offset, syllable in zip(self._offsets[match.start : match.end], match.syllables, strict=True):
-                    found[offset] = syllable or found[offset]
-        for note in self._sentence.notes:
-            offsets = [self._offsets[place] for place in self._places(note)]
-            if len(offsets) == len(given := note.pinyin.split()):
-                for offset, syllable in zip(offsets, given, strict=True):
-                    found[offset] = syllable
-        printed = printed_readings(source, self._standard)
-        return tuple(printed.get(offset, syllable) for offset, syllable in enumerate(found))
+        for match in filter(self._is_classical, self._matches):
+            for place, syllable in zip(match.places, match.syllables, strict=True):
+                found[self._offsets[place]] = syllable or found[self._offsets[place]]
+        for place, syllable in self._evidence.readings.items():
+            found[self._offsets[place]] = syllable
+        return tuple(found)
 
     def notes(self) -> tuple[Note, ...]:
         if not self._classical:
@@ -79,8 +77,22 @@ class Explanation:
     def words(self) -> list[ExplainedWord]:
         return sorted(self._words(), key=lambda word: word.start) if self._classical else []
 
+    def _known_readings(self) -> dict[int, str]:
+        """By place in the main text: the anthology's, and those that the edition prints."""
+        known: dict[int, str] = {}
+        for note in self._sentence.notes:
+            if len(places := self._places(note)) == len(syllables := note.pinyin.split()):
+                known.update(zip(places, syllables, strict=True))
+        printed = printed_readings(self._sentence.source, self._standard)
+        return known | {place: printed[at] for place in self._letters if (at := self._offsets[place]) in printed}
+
+    def _is_classical(self, match: Match) -> bool:
+        """Even a title or modern text may have a classical name or phrase in it, such as 大宛 or 将进酒."""
+        is_phrase = len(match.places) > 1 or any(one.cue > 2 for one in match.candidates[:1])
+        return self._classical or (is_phrase and match.start not in self._evidence.phrases)
+
     def _words(self) -> Iterator[ExplainedWord]:
-        free = {place for match in self._matches for place in match.places}
+        free = set(self._letters)
         for note in self._glossed:
             if (places := self._places(note)) and free.issuperset(places):
                 free.difference_update(places)
@@ -111,8 +123,7 @@ class Explanation:
 
     def _places(self, note: Note) -> list[int]:
         """Where the characters of a note's word are in the main text."""
-        places = (place for match in self._matches for place in match.places)
-        return [place for place in places if note.start <= self._offsets[place] < note.end]
+        return [place for place in self._letters if note.start <= self._offsets[place] < note.end]
 
 
 def _note(word: ExplainedWord) -> Note:

@@ -44,7 +44,8 @@ def _hardness(evidence: Evidence, match: Match, weights: NameWeights) -> float:
     is_loan, is_read_unusually = "同“" in gloss, match.syllables != list(map(usual_reading, word))
     if word in _ELEMENTARY and not (is_loan or (is_read_unusually and best.rank)):
         return float("-inf")
-    if not (is_long or best.cued or best.rendered > _SHOWN or is_rare(word)) and _is_bound(evidence, match.start):
+    is_evident = (best.cued or best.rendered > _SHOWN or is_rare(word)) and not best.sense.is_surname
+    if not (is_long or is_evident) and _is_bound(evidence, match.start):
         return float("-inf")
     signs = [
         (0.4, any(map(is_rare, word))),

@@ -1,7 +1,7 @@
 """Cut a sentence into the dictionary's words, and read each."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from ..core.stages.name_memory import NameWeights, sure_names
@@ -28,8 +28,8 @@ class Match(NamedTuple):
         return range(self.start, self.end)
 
 
-def matches(evidence: Evidence, weights: NameWeights) -> list[Match]:
-    """In order. Every Chinese character is in exactly one."""
+def matches(evidence: Evidence, weights: NameWeights, cuts: Set[int]) -> list[Match]:
+    """In order. Every Chinese character is in exactly one, and none runs across the `cuts`."""
     named = _named(evidence, weights)
     singles = {
         place: _single(evidence, place, named)
@@ -39,7 +39,7 @@ def matches(evidence: Evidence, weights: NameWeights) -> list[Match]:
     scored = [(_plausibility(word, evidence, singles, weights), word) for word in _longer_words(evidence)]
     chosen = []
     for score, word in sorted(scored, key=lambda pair: -pair[0]):
-        if score > 0 and all(place in singles for place in word.places):
+        if score > 0 and cuts.isdisjoint(word.places[1:]) and all(place in singles for place in word.places):
             chosen.append(word)
             for place in word.places:
                 del singles[place]
@@ -51,7 +51,7 @@ def _single(evidence: Evidence, place: int, named: Mapping[int, bool]) -> Match:
     usual = usual_reading(evidence.source[place])
     readings = [one.sense.pinyin for one in candidates]
     if named.get(place):
-        readings = [one.sense.pinyin for one in candidates if "姓" in one.sense.gloss.replace("百姓", "")]
+        readings = [one.sense.pinyin for one in candidates if one.sense.is_surname]
     elif place in named and usual in readings and not (candidates[0].cued or phrase):
         readings = []
     return Match(place, place + 1, readings[:1] or [phrase.syllable if phrase else usual], candidates, place in named)
@@ -61,8 +61,7 @@ def _longer_words(evidence: Evidence) -> Iterator[Match]:
     source, entries = evidence.source, dictionary()
     for start in range(len(source)):
         for end in range(start + 2, min(len(source), start + longest_headword()) + 1):
-            if source[start:end] in entries:
-                candidates = ranked_senses(evidence, start, end)
+            if source[start:end] in entries and (candidates := ranked_senses(evidence, start, end)):
                 yield Match(start, end, candidates[0].sense.pinyin.split(), candidates)
 
 
