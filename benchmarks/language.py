@@ -46,7 +46,7 @@ def left_as_typed(pipeline: Any, page: Page, scope: str) -> Iterator[tuple[bool,
 
 
 def main(corpus: str, split: str = "test") -> None:
-    pipeline: Any = replace(Translator().pipeline, network=Copying())  # type: ignore[arg-type]
+    pipeline: Any = replace(Translator(memory=False).pipeline, network=Copying())  # type: ignore[arg-type]
     rows = load_corpus(Path(corpus))[split].to_list()
     chapters = [list(own) for _, own in groupby(rows, key=lambda row: (row["book"], row["chapter"]))]
     for name, sentences, in_turn, scope in [

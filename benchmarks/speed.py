@@ -24,7 +24,7 @@ def commands(file: Path, scratch: Path) -> dict[int, float]:
     """Return the lines a second at each beam, whose translations are left in `scratch`."""
     floor = median(cost(sys.executable, "-c", "import ctranslate2, tokenizers").seconds for _ in range(5))
     print(f"import ctranslate2, tokenizers\t{floor:.2f} s")
-    launches = [cost(GUJI, "translate", SENTENCE) for _ in range(6)]
+    launches = [cost(GUJI, "translate", "--no-memory", SENTENCE) for _ in range(6)]
     for name, (taken, memory) in (("first launch ever", launches[0]), ("launch", sorted(launches[1:])[2])):
         print(f"{name}\t{taken:.2f} s\t{taken / floor:.1f}x\t{memory:.0f} MB")
 
@@ -34,8 +34,8 @@ def commands(file: Path, scratch: Path) -> dict[int, float]:
     by_beam = {beam: f"translate --lines --beam {beam}" for beam in BEAMS}
     rates = {}
     for name, arguments in {
-        **{name: ["-i", file, "-o", scratch / f"{beam}.txt"] for beam, name in by_beam.items()},
-        "translate": ["-i", file, "-o", scratch / "book.html"],
+        **{name: ["--no-memory", "-i", file, "-o", scratch / f"{beam}.txt"] for beam, name in by_beam.items()},
+        "translate": ["--no-memory", "-i", file, "-o", scratch / "book.html"],
         "classify --lines": ["-i", file],
         "punctuate --lines": ["-i", bare],
     }.items():
@@ -60,11 +60,11 @@ def libraries(lines: Sequence[str]) -> dict[str, float]:
     from guji_hf.core.stages.routing import evidence
     from guji_hf.hub.export import two_stage_model
 
-    translator, tenth = Translator(), lines[::10]
+    translator, tenth = Translator(memory=False), lines[::10]
     warm("Translator.translate_each", lambda texts: list(translator.translate_each(texts)), lines)
     warm("the router within that", partial(evidence, translator.components.genre_model), lines)
     warm("the full classifier", partial(evidence, translator.full_classifier), tenth)
-    warm("AutoModel", two_stage_model(translator.stored).translate, lines[::3])
+    warm("AutoModel", partial(two_stage_model(translator.stored).translate, memory=False), lines[::3])
     return {
         name: warm(name, work, sample)
         for name, work, sample in (

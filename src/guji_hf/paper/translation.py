@@ -121,7 +121,7 @@ def _examples(experiment: Experiment, genre: str, example: published.Example) ->
 
 @cache
 def _bundled(text: str) -> str:
-    return Translator().translate(text).text
+    return Translator(memory=False).translate(text).text
 
 
 def _beam(variant: TranslatorVariant) -> int:

@@ -31,7 +31,7 @@ _NEARNESS = CHRF(char_order=4, beta=1)  # added text costs as much as missing te
 
 def distilled_rows(rows: Sequence[Row], start: Path, key: str, accelerator: Accelerator, run: Path) -> list[Row]:
     """The processes share the work, and keep it in `run` chunk by chunk, so that a stopped run goes on."""
-    teacher, kept = Translator(start), run / "distilled"
+    teacher, kept = Translator(start, memory=False), run / "distilled"
     decoding, origin = teacher.pipeline.network.decodings[key if key in GENRES else GENRES[0]], teacher.fingerprint()
     chunks = [rows[first : first + _CHUNK_PAIRS] for first in range(0, len(rows), _CHUNK_PAIRS)]
     files = [kept / f"{sha256(repr((origin, chunk)).encode()).hexdigest()[:32]}.json" for chunk in chunks]

@@ -37,7 +37,7 @@ _LEARNING_RATE = 1.2e-3
 def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> dict[str, Any]:
     """Return the numbers of pairs, and BLEU on the held-out ones before and after."""
     check_replaceable(output, "translator")
-    translator = Translator(base)
+    translator = Translator(base, memory=False)
     folder = translator.stored.translators.get(SHARED)
     if folder is None:
         raise GujiError(f"{base} has a translator for each genre. Give one of the folders in it as --model.")
@@ -78,7 +78,7 @@ def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> d
         run = Path(scratch)
         fit_translator("finetune", model, pairs, [], settings, {}, start_accelerator(recipe.precision, run), run)
         store_model(run / "translator", "translator", model, model.config, vocabulary, facts)
-        report["after"] = held_out_bleu(Translator(run / "translator"))
+        report["after"] = held_out_bleu(Translator(run / "translator", memory=False))
     store_model(output, "translator", model, model.config, vocabulary, facts | {"finetuned": report})
     return report
 
