@@ -42,7 +42,7 @@ if __name__ == "__main__":
                 own = [f"{one.word}：{one.gloss}" for first, last, one in notes if first < end and start < last]
                 counts.update(words=1, noted=int(bool(own)))
                 rows.append("\t".join([served.source.strip(), note.word, note.gloss, "｜".join(own)]) + "\n")
-    Path(sys.argv[2]).write_text("".join(random.Random(0).sample(rows, min(SAMPLE, len(rows)))), encoding="utf-8")
+    Path(sys.argv[2]).write_text("".join(random.Random(1).sample(rows, min(SAMPLE, len(rows)))), encoding="utf-8")
     for share, whole in (("ours", "readings"), ("pypinyin", "readings"), ("noted", "words")):
         print(f"{share}\t{counts[share] / counts[whole]:.1%} of {counts[whole]:,} {whole}")
     print(f"notes\t{len(notes):,}, of which {sum('也可能是' in note.gloss for *_, note in notes):,} unsure")

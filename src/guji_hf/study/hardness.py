@@ -10,7 +10,7 @@ from .syllables import usual_reading
 from .words import Match
 
 # In log-odds that a commentary has a note on the word. Beside the anthology's own notes, only the hardest are added.
-_HARD, _VERY_HARD = -1.9, -0.5
+_HARD, _VERY_HARD = -2.3, -0.5
 _CHARACTERS_A_NOTE = 3
 _SHOWN = 0.4  # more than a mere copy gives a sense
 # A student meets these in the first lessons. They get a note only as a loan or in an unusual reading.
