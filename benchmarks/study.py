@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pypinyin import Style, lazy_pinyin
 
@@ -16,6 +17,10 @@ from guji_hf.core.pipeline.text_pipeline import TextPipeline
 from guji_hf.core.results import Sentence
 
 SAMPLE = 100
+
+
+def blanks(other: str) -> Any:
+    return [""] * len(other)
 
 
 def as_served(_: TextPipeline, sentence: Sentence) -> Sentence:
@@ -32,7 +37,7 @@ if __name__ == "__main__":
 
     counts, rows = Counter[str](), []
     for _, served in anthology.sentences([text], "document"):
-        plain = lazy_pinyin(served.source, Style.TONE, errors=lambda other: [""] * len(other))
+        plain = lazy_pinyin(served.source, Style.TONE, errors=blanks)
         for note in served.notes:
             for offset, syllable in enumerate(note.pinyin.split(), note.start):
                 counts.update(readings=1, ours=int(pinyin[served.start + offset] == syllable))

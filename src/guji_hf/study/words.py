@@ -87,9 +87,9 @@ def _named(evidence: Evidence, weights: NameWeights) -> dict[int, bool]:
     """By place in a name or title, whether it is a surname. A given name alone counts if the translation fills it."""
     source = evidence.source
     found = {place: False for title in BOOK_TITLE.finditer(source) for place in range(*title.span(1))}
-    for name in _PLAIN_NAME.finditer(source):
-        if name.start() not in evidence.phrases and evidence.copied(*name.span()):
-            found |= {name.start(): True, name.start() + 1: False}
+    for start in (plain.start() for plain in _PLAIN_NAME.finditer(source)):
+        if start not in evidence.phrases and evidence.copied(start, start + 2):
+            found |= {start: True, start + 1: False}
     for name in sure_names(evidence.translation, weights):
         for start in places_of(name.given, source):
             end = start + len(name.given)
