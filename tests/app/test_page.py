@@ -180,7 +180,7 @@ def test_an_edit_is_downloaded_saved_and_loaded_as_a_memory(page, tmp_path):
 
 
 def test_a_reload_keeps_everything_until_it_is_cleared(page):
-    upload(page, "#file", "书.txt", long_book(60).encode())
+    upload(page, "#file", "书.txt", long_book(36).encode())
     finished(page)
     page.click("#terms summary")
     page.fill("#glossary", "单于，匈奴君主")
@@ -188,8 +188,8 @@ def test_a_reload_keeps_everything_until_it_is_cleared(page):
     finished(page)
     page.fill("#text", "未译的草稿")
     page.click("#language")
-    edit(page, "我的译文。", 40)
-    place = page.locator(".pair").nth(40)
+    edit(page, "我的译文。", 20)
+    place = page.locator(".pair").nth(20)
     place.evaluate("(pair) => pair.scrollIntoView()")
     texts = page.locator(".words").all_text_contents()
     page.asked.clear()
@@ -252,7 +252,7 @@ def test_the_keyboard_alone_is_enough(page):
 def test_everything_fits_and_passes_axe(page, size, scheme):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
-    expect(page.locator("body.dark")).to_have_count(scheme == "dark")
+    expect(page.locator("body.dark")).to_have_count(int(scheme == "dark"))
     read(page, f"鴻門宴\n{LONG}\n{ANALECTS}")
     for control in ("#pinyin", "#notes", "#terms summary", "#memories summary", ".body .more", ".body .edit"):
         page.locator(control).first.tap()

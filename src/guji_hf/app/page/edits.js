@@ -2,7 +2,7 @@
 
 let edits = new Map(recall("edits"));
 
-const keyOf = (row) => row.sentence.source.trim();
+const keyOf = (row) => row.sentence.source.trim().replace(/^#+\s+/, ""); // without the mark of a Markdown heading
 
 // The edit that a row does not show yet. `row.known` is the one that the server's answer has taken into account.
 const editOf = (row) => (edits.get(keyOf(row)) === row.known ? undefined : edits.get(keyOf(row)));

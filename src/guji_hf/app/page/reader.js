@@ -3,6 +3,7 @@
 const OPTIONS = ["genre", "script", "glossary", "column", "memory"]; // a change of one translates again
 const VIEWS = { pinyin: "with-pinyin", notes: "with-notes", hide: "hiding" };
 const FIELDS = ["text", ...OPTIONS, ...Object.keys(VIEWS)];
+const [FIRST_ROWS, DRAW_EVERY_MS] = [20, 400]; // laying out a book after each row would take longer than translating it
 let reading = new AbortController();
 let streamed = Promise.resolve();
 
@@ -45,6 +46,14 @@ async function stream(source) {
   const [{ signal }, sent] = [(reading = new AbortController()), edits];
   $("progress").removeAttribute("value");
   $("progress").hidden = false;
+  let [drawn, timer] = [0, null];
+  const draw = () => {
+    timer = null;
+    if (signal.aborted) return;
+    while (drawn < own.rows.length) drawRow(own.rows[drawn++]);
+    $("progress").value = own.rows.at(-1)?.done ?? 0;
+    showSummary();
+  };
   try {
     for await (const row of lines(await ask("read", { ...source, ...own.options, edits: [...sent] }, signal))) {
       signal.throwIfAborted();
@@ -54,16 +63,15 @@ async function stream(source) {
       }
       if (row.sentence.origin === "memory" || !own.options.memory) row.known = sent.get(keyOf(row));
       own.rows.push(row);
-      drawRow(row);
-      $("progress").value = row.done;
-      showSummary();
+      timer ??= setTimeout(draw, drawn < FIRST_ROWS ? 0 : DRAW_EVERY_MS);
     }
   } finally {
+    clearTimeout(timer);
+    draw();
     if (!signal.aborted) $("progress").hidden = true;
     if (!signal.aborted && placeWanted?.pair >= pairs.length) placeWanted = null;
   }
   if (!own.finished) throw new Refusal("连接中断，译文不完整。请重新翻译。", "The connection broke, so the translation is incomplete. Translate again.");
-  showSummary();
   $("status").replaceChildren(...both(`已译完，共 ${pairs.length} 句。`, `Done. Sentences: ${pairs.length}.`));
   keepShown(own);
 }
@@ -76,7 +84,8 @@ async function download(button) {
   if (button.ariaBusy) return;
   button.ariaBusy = true;
   try {
-    await streamed;
+    // A change of option starts the translation again, and then it is that one that counts.
+    for (let awaited; awaited !== streamed; ) await (awaited = streamed).catch((error) => awaited === streamed && Promise.reject(error));
     const { source, options, rows } = shown;
     const sentences = rows.map((row) => [row.paragraph, sentenceOf(row)]);
     const isHandout = ["handout", "blank"].includes(layout);
