@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .core.decode.engine import Engine
-from .core.errors import explained, needs_extra
+from .core.errors import GujiError, explained, needs_extra
 from .core.options import Device, EngineName, Options, Pairs, check_choice
 from .core.pipeline.components import Components, DecodingSettings
 from .core.pipeline.text_pipeline import TextPipeline
@@ -55,6 +54,11 @@ class Translator:
         self.components = _load(self.stored, engine, device)
         self.pipeline = self._pipeline()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy loads the model again. `datasets` tells by the fingerprint whether its cached results still hold."""
+        settings = {"engine": self._engine, "device": self._device, **vars(self.options)}
+        return _reopened, (self.stored.path.resolve(), settings, self.fingerprint())
+
     @property
     def language(self) -> str:
         """The language tag of its translations."""
@@ -62,8 +66,8 @@ class Translator:
 
     def with_options(self, **options: Any) -> "Translator":
         """Another translator on the same loaded models, with these options changed."""
-        other = copy(self)
-        other.options = _changed(self.options, options)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), options=_changed(self.options, options))
         other.pipeline = other._pipeline()
         return other
 
@@ -131,6 +135,13 @@ class Translator:
 
 def scope_of(context: bool) -> Scope:
     return "document" if context else "sentence"
+
+
+def _reopened(model: Path, settings: dict[str, Any], fingerprint: str) -> Translator:
+    translator = Translator(model, **settings)
+    if translator.fingerprint() != fingerprint:
+        raise GujiError(f"The model in {model} has changed since this Translator was pickled. Make a new one.")
+    return translator
 
 
 def _changed(options: Options, changes: Mapping[str, Any]) -> Options:

@@ -76,3 +76,27 @@ def test_an_adapter_that_cannot_be_merged_here_is_refused(loaded, tmp_path):
     get_peft_model(loaded[0], LoraConfig(target_modules=["value"], use_dora=True)).save_pretrained(tmp_path / "mine")
     with pytest.raises(GujiError, match="merge_and_unload"):
         Translator(tmp_path / "mine")
+
+
+MAPPED = """
+import json, pickle
+from datasets import Dataset
+from guji_hf import Translator
+if __name__ == "__main__":
+    translator = Translator("fast", glossary={"单于": "可汗"}, memory={"王乃止。": "王停下了。"})
+    texts = ["单于大怒。", "王乃止。"]
+    found = [[translator.translate(text).text for text in texts]]
+    found += [[pickle.loads(pickle.dumps(translator)).translate(text).text for text in texts]]
+    rows = Dataset.from_dict({"text": texts})
+    mapped = rows.map(lambda row: {"text": translator.translate(row["text"]).text}, num_proc=2)
+    print(json.dumps([*found, list(mapped["text"])]))
+"""
+
+
+def test_a_used_translator_can_be_pickled_and_mapped_over_a_dataset_in_two_processes(tmp_path):
+    (tmp_path / "mapped.py").write_text(MAPPED, encoding="utf-8")
+    done = python(tmp_path / "mapped.py")
+    assert done.returncode == 0, done.stderr
+    alone, copied, mapped = json.loads(done.stdout)
+    assert alone == copied == mapped
+    assert "可汗" in alone[0] and alone[1] == "王停下了。"
