@@ -32,6 +32,7 @@ _LONGEST_SOURCE = 300
 _BATCH_TOKENS = 1000
 _PASSES, _FEWEST_STEPS, _MOST_STEPS = 4, 20, 600
 _LEARNING_RATE = 1.2e-3
+_BERT_RATES = {"learning_rate": 1e-4, "pretrained_learning_rate": 4e-5}  # a quarter of those that trained it
 
 
 def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> dict[str, Any]:
@@ -63,6 +64,8 @@ def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> d
     pairs = TrainingPairs(tagged, vocabulary, mix, _BATCH_TOKENS, recipe.seed, fullness=fullness)
     steps = steps or min(_MOST_STEPS, max(_FEWEST_STEPS, _PASSES * len(pairs) // len(GENRES)))
     rates: dict[str, Any] = {"learning_rate": _LEARNING_RATE, "matrix_learning_rate": _LEARNING_RATE}
+    if folder.config.get("backbone") == "bert":
+        rates = _BERT_RATES
     schedule = Schedule(steps=steps, warmup_steps=steps // 20, decay_share=0.7, validate_every_steps=steps, **rates)
     settings = recipe.translator.model_copy(update={"schedule": schedule, "sampled_tokens": 0, "drop_worst_share": 0})
 
