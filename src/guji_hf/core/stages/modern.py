@@ -21,7 +21,7 @@ from .stage import Answer, Request
 LanguageModel = Callable[[Sequence[str]], Sequence[float]]
 
 _BIAS, _MODERN_ABOVE = 1.0, 1.0  # log-odds before the vote and after it, chosen on the validation split
-# What a stretch needs in all. Verse and song can look modern for a short sentence.
+# What a stretch needs, in all and in its clearest sentence. Verse and song can look modern for a short sentence.
 _LEAST_EVIDENCE, _LEAST_IF_SHORT, _SHORT = 5.0, 9.0, 16
 _LEAST_IF_MIXED = 25.0  # with this much modern text in a document, the vote alone decides
 
@@ -138,7 +138,8 @@ def _vote(voters: Sequence[Voter], log_odds: Sequence[float]) -> list[bool]:
     is_mixed = sum(log_odds[number] for own in stretches for number in own) > _LEAST_IF_MIXED
     for own in stretches:
         is_short = sum(len(han_only(voters[number].read)) for number in own) < _SHORT
-        is_sure = sum(log_odds[number] for number in own) > (_LEAST_IF_SHORT if is_short else _LEAST_EVIDENCE)
+        odds = [log_odds[number] for number in own]
+        is_sure = min(sum(odds), max(odds)) > (_LEAST_IF_SHORT if is_short else _LEAST_EVIDENCE)
         for number in own:
             found[number] = is_mixed or is_sure
     return found
