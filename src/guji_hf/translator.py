@@ -170,9 +170,9 @@ def _load(stored: StoredModel, engine: str, device: str) -> Components:
     with explained(f"Cannot read the model in {stored.path}", CURE):
         settings = {key: DecodingSettings.from_manifest(folder.manifest) for key, folder in stored.translators.items()}
         names = NameWeights(**{name: table.ravel().data for name, table in stored.tables("names").weights().items()})
-        router = Router(stored.tables("router").weights()["weights"].ravel())
-        if not router.weights.size:
-            raise ValueError("its router has no weights")
+        router, language = (Router(stored.tables(kind).weights()["weights"].ravel()) for kind in ("router", "language"))
+        if not (router.weights.size and language.weights.size):
+            raise ValueError("its router or its language model has no weights")
         if min(len(names.people), len(names.uses)) < FEATURE_SLOTS or len(names.spread) < SPREAD_SLOTS:
             raise ValueError("its name memory has too few weights")
     return Components(
@@ -181,6 +181,7 @@ def _load(stored: StoredModel, engine: str, device: str) -> Components:
         Ct2PauseModel(partial(stored.network, "punctuator")),
         names,
         router,
+        language,
         _ANTHOLOGY,
     )
 

@@ -25,7 +25,7 @@ def test_an_impossible_setting_is_refused_on_opening(model, fact):
         Translator(model)
 
 
-@pytest.mark.parametrize("kind", ["router", "names"])
+@pytest.mark.parametrize("kind", ["router", "names", "language"])
 def test_empty_tables_are_refused_on_opening(model, kind):
     part = shutil.copytree(BUNDLED / kind, model.parent / kind)
     weights.save_weights(dict.fromkeys(StoredWeights.open(part, kind).weights(), np.zeros(0, np.float32)), part)

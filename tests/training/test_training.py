@@ -37,6 +37,7 @@ def checkpoint(run):
 def test_a_rebuild_on_another_bert_learns_the_language(rebuilt):
     assert sorted(path.name for path in (rebuilt / "bundled").iterdir()) == [
         "classifier",
+        "language",
         "names",
         "parser",
         "punctuator",

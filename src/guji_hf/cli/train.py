@@ -12,7 +12,7 @@ from .options import CORPUS, RUN, TREEBANK, Bert, Corpus, Force, Treebank
 
 def train(
     part: Annotated[
-        Literal["parser", "embeddings", "translator", "punctuator", "names", "classifier", "router"],
+        Literal["parser", "embeddings", "translator", "punctuator", "names", "classifier", "router", "language"],
         Argument(help="What to train."),
     ],
     recipe: Annotated[str, Argument(help="A TOML file, or the name of a recipe in the package.")] = "default",

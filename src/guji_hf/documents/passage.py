@@ -8,9 +8,9 @@ from itertools import groupby
 from operator import itemgetter
 
 from ..core.results import Sentence
+from ..core.text.titles import stays_as_typed
 from ..core.text.units import Title
 from .book import Paragraph, note_mark
-from .headings import is_title
 
 LOW_CONFIDENCE = "low-confidence"
 DOUBTFUL_BELOW = 0.35
@@ -114,7 +114,7 @@ def label_of(heading: str) -> str:
 
 
 def to_translate(paragraph: Paragraph) -> str:
-    if paragraph.kind == "byline" or (paragraph.kind == "heading" and is_title(paragraph.text)):
+    if paragraph.kind == "byline" or (paragraph.kind == "heading" and stays_as_typed(paragraph.text)):
         return Title(paragraph.text)
     return "" if paragraph.kind == "verbatim" else paragraph.text
 

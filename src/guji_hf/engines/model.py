@@ -16,6 +16,7 @@ from .saved import ADAPTER_CONFIG, ADAPTER_FILES, SAVED_WEIGHTS, adapter_base, o
 from .weights import PACKED_FILES, WEIGHTS_FILE
 
 RESULTS_FILE = "results.json"
+TABLES = ("router", "names", "language")  # the parts that are linear models
 REPOSITORY_WEIGHTS = SAVED_WEIGHTS
 _BUNDLED_TRANSLATORS: dict[object, str] = {"best": "translator", "fast": "translator"}
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -47,7 +48,7 @@ class StoredModel(ABC):
 
     @abstractmethod
     def tables(self, kind: str) -> StoredWeights:
-        """The router or the name memory."""
+        """One of TABLES."""
 
     @abstractmethod
     def parser(self) -> Path:
@@ -55,7 +56,7 @@ class StoredModel(ABC):
 
     def fingerprint(self) -> list[str]:
         """Of everything that bears on a translation."""
-        parts = [*self.translators.values(), self.network("punctuator"), self.tables("router"), self.tables("names")]
+        parts = [*self.translators.values(), self.network("punctuator"), *map(self.tables, TABLES)]
         return [part.fingerprint() + repr(part.manifest) for part in parts]
 
 
@@ -117,6 +118,8 @@ class Repository(StoredModel):
         return self._network(kind, kind, self._config[kind], {})
 
     def tables(self, kind: str) -> StoredWeights:
+        if kind == "language" and kind not in self._config["table_shapes"]:  # an earlier export has none
+            return StoredWeights.open(BUNDLED / kind, kind)
         return StoredWeights(self.path, {}, REPOSITORY_WEIGHTS, f"{kind}.")
 
     def parser(self) -> Path:

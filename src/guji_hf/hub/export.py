@@ -13,7 +13,7 @@ from ..core.stages.memory.anthology import ANTHOLOGY_FOLDER
 from ..core.storage import atomic_folder, write_json
 from ..core.text.vocabulary import UNKNOWN_ID, Vocabulary
 from ..engines.folder import BUNDLED, CURE, ModelFolder
-from ..engines.model import RESULTS_FILE, StoredModel
+from ..engines.model import RESULTS_FILE, TABLES, StoredModel
 from ..engines.pytorch import as_tensors
 from ..engines.weights import Weights
 from ..jobs.inputs import model_folders
@@ -51,7 +51,7 @@ def two_stage_model(stored: StoredModel) -> GujiModel:
     vocabulary = stored.vocabulary
     networks = {kind: stored.network(kind) for kind in _EMBEDDINGS}
     weights = {f"translators.{key}": folder.weights() for key, folder in stored.translators.items()}
-    weights |= {kind: stored.tables(kind).weights() for kind in ("router", "names")}
+    weights |= {kind: stored.tables(kind).weights() for kind in TABLES}
     weights |= {kind: _reading(vocabulary, folder, _EMBEDDINGS[kind]) for kind, folder in networks.items()}
     size, classifier = {"vocab_size": len(vocabulary)}, _shareable(networks["classifier"].config)
     with explained(f"Cannot read the model in {stored.path}", CURE):
@@ -66,7 +66,7 @@ def two_stage_model(stored: StoredModel) -> GujiModel:
             punctuator=_shareable(networks["punctuator"].config) | size,
             table_shapes={
                 "punctuator": {"ngrams": weights["punctuator"]["ngrams"].shape},
-                **{kind: {name: table.shape for name, table in weights[kind].items()} for kind in ("router", "names")},
+                **{kind: {name: table.shape for name, table in weights[kind].items()} for kind in TABLES},
             },
             auto_map=_AUTO_MAP,
             custom_pipelines=_PIPELINES,

@@ -5,7 +5,7 @@ from pathlib import Path
 from ..engines.folder import BUNDLED
 from ..engines.model import StoredModel, own_or_bundled
 
-_PARTS = ("punctuator", "names", "router", "classifier", "parser")
+_PARTS = ("punctuator", "names", "router", "language", "classifier", "parser")
 
 
 def model_folders(stored: StoredModel) -> list[Path]:

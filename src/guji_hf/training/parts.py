@@ -73,6 +73,10 @@ def _train(
         from .genre.router import train_router
 
         train_router(recipe, corpus, run)
+    elif part == "language":
+        from .language.train import train_language
+
+        train_language(corpus, run, recipe.seed)
     else:
         from .translator.train import train_translator
 

@@ -12,7 +12,7 @@ from .parts import train_part
 from .recipe import load_recipe
 from .translator.initial_weights import read_bert
 
-_BUNDLED_PARTS = ("parser", "names", "translator", "punctuator", "classifier", "router")
+_BUNDLED_PARTS = ("parser", "names", "translator", "punctuator", "classifier", "router", "language")
 _KEPT_IF_THERE = ("parser", "embeddings", "names")
 
 

@@ -17,7 +17,7 @@ class GujiConfig(PreTrainedConfig):
     translators: dict | None = None  # the configuration of each, by genre or as "shared"
     habits: dict | None = None  # the `DecodingSettings` of each translator
     punctuator: dict | None = None
-    table_shapes: dict | None = None  # of the hashed weights of the punctuator, the router and the name memory
+    table_shapes: dict | None = None  # of the hashed weights of the punctuator and the linear models
 
     def __post_init__(self, **settings: Any) -> None:
         if not isinstance(self.classifier, PreTrainedConfig):

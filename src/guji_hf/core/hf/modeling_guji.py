@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import torch
 from torch import nn
 from transformers import PreTrainedModel
@@ -57,6 +58,7 @@ class GujiModel(ModelWithResources):
         )
         self.punctuator = Punctuator(GujiTranslatorConfig(**config.punctuator), shapes["punctuator"]["ngrams"])
         self.router, self.names = Tables(shapes["router"]), Tables(shapes["names"])
+        self.language = Tables(shapes.get("language", {}))  # an earlier export has none
         self.post_init()
 
     def translate(self, texts: str | Iterable[str], **options: Any) -> list[str]:
@@ -92,6 +94,7 @@ class GujiModel(ModelWithResources):
             partial(self.punctuator.chances, self.vocabulary),
             NameWeights(**{name: table.data for name, table in self.names.flat().items()}),
             self.classifier.log_odds if full_classifier else Router(**self.router.flat()),
+            Router(self.language.flat().get("weights", np.zeros(1, np.float32))),
             self.anthology,
         )
         return components.pipeline(options)

@@ -16,12 +16,14 @@ from ..stages.as_typed import AsTypedStage
 from ..stages.memory.anthology import open_anthology
 from ..stages.memory.memory_stage import MemoryStage
 from ..stages.memory.user_memory import indexed
+from ..stages.modern import LanguageModel, ModernStage
 from ..stages.name_memory import NameWeights
 from ..stages.punctuation import PauseModel
 from ..stages.routing import GENRES, GenreModel
 from ..stages.stage import Stage
 from ..text.reading import Reader
 from ..text.vocabulary import FULLNESS_TAGS, Vocabulary
+from .commentary import Commentary
 from .genres import GenreDetector
 from .splitter import Splitter
 from .text_pipeline import TextPipeline
@@ -61,13 +63,15 @@ class Components:
     pause_model: PauseModel
     name_weights: NameWeights
     genre_model: GenreModel
+    language_model: LanguageModel
     anthology: Path | None  # an export from before there was one has none
 
     def pipeline(self, options: Options) -> TextPipeline:
         longest = min(settings.longest_source for _, settings in self.translators.values())
         splitter = Splitter(Reader(self.vocabulary, options.glossary), self.pause_model, longest)
-        stages: list[Stage] = [*self._memories(options), AsTypedStage(options.traditional)]
-        return TextPipeline(splitter, GenreDetector(splitter, self.genre_model), stages, self._network(options))
+        genres, modern = GenreDetector(splitter, self.genre_model), ModernStage(self.language_model, self.vocabulary)
+        stages: list[Stage] = [*self._memories(options), AsTypedStage(options.traditional), modern]
+        return TextPipeline(splitter, genres, stages, self._network(options), Commentary(modern))
 
     def _memories(self, options: Options) -> list[MemoryStage]:
         if options.memory is False or (options.memory is True and not self.anthology):

@@ -15,6 +15,7 @@ from ..stages.context import Context, Scope
 from ..stages.routing import chance, likelier
 from ..stages.stage import Piece, Request, Stage
 from ..text.units import Unit, blocks_of
+from .commentary import Commentary
 from .genres import GenreDetector
 from .pieces import sentences_of, with_answers
 from .portions import Portion, portions
@@ -33,6 +34,7 @@ class TextPipeline:
     genres: GenreDetector
     stages: Sequence[Stage]  # asked in order, before the network
     network: NetworkStage
+    commentary: Commentary
     # Notes and pinyin need the dictionary, which only the package has.
     annotate: Callable[["TextPipeline", Sentence], Sentence] = _without_notes
 
@@ -66,4 +68,5 @@ class TextPipeline:
         for stage in (*self.stages, self.network):
             pieces = list(with_answers(pieces, stage.answer(request), self.splitter.split))
             request = replace(request, pieces=pieces)
-        return list(sentences_of(pieces)), context
+        alone = partial(replace(self, annotate=_without_notes).translate, scope="sentence")
+        return self.commentary.translated(list(sentences_of(pieces)), alone), context
