@@ -84,7 +84,7 @@ from datasets import Dataset
 from guji_hf import Translator
 if __name__ == "__main__":
     translator = Translator("fast", glossary={"单于": "可汗"}, memory={"王乃止。": "王停下了。"})
-    texts = ["单于大怒。", "王乃止。"]
+    texts = ["单于闻之大怒引兵而去", "王乃止。"]
     found = [[translator.translate(text).text for text in texts]]
     found += [[pickle.loads(pickle.dumps(translator)).translate(text).text for text in texts]]
     rows = Dataset.from_dict({"text": texts})

@@ -4,7 +4,7 @@ import ctypes
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -27,7 +27,7 @@ _MOST_WORKERS = 8
 class Ct2Engine:
     def __init__(self, folder: ModelFolder, device: str = "cpu", precision: str = "int8") -> None:
         self._vocabulary = folder.vocabulary
-        self._translator = _load(ctranslate2.Translator, folder, device, precision)
+        self._translator = _in_each_process(ctranslate2.Translator, folder, device, precision)
 
     def decode(self, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
         return by_length(sources, max(1, _BATCH_HYPOTHESES // beam), lambda batch: self._start(batch, beam))
@@ -40,7 +40,7 @@ class Ct2Engine:
 
     def _search(self, sources: list[list[int]], beam: int, steps: int) -> list[Any]:
         tokens = self._vocabulary.tokens
-        pending = self._translator.translate_batch(
+        pending = self._translator().translate_batch(
             [[tokens[token] for token in source] for source in sources],
             asynchronous=True,
             beam_size=beam,
@@ -68,7 +68,7 @@ class Ct2Engine:
     def attention(self, source: list[int], target: list[int]) -> NDArray[np.float32]:
         given, forced = ([[self._vocabulary.tokens[token] for token in ids]] for ids in (source, target))
         limits = {"max_input_length": 0, "max_decoding_length": len(target)}
-        (found,) = self._translator.translate_batch(given, forced, beam_size=1, return_attention=True, **limits)
+        (found,) = self._translator().translate_batch(given, forced, beam_size=1, return_attention=True, **limits)
         return np.array(found.attention[0], np.float32)
 
 
@@ -81,15 +81,15 @@ class Ct2PauseModel:
     @cached_property
     def _parts(self) -> tuple[ModelFolder, Any, dict[str, NDArray[np.float32]]]:
         folder = self._folder()
-        return folder, _load(ctranslate2.Encoder, folder, "cpu", "int8"), folder.weights("head.", "ngrams")
+        return folder, _in_each_process(ctranslate2.Encoder, folder, "cpu", "int8"), folder.weights("head.", "ngrams")
 
     def __call__(self, windows: Sequence[str]) -> list[NDArray[np.float32]]:
-        with ThreadPoolExecutor(self._parts[1].num_encoders) as pool:
+        with ThreadPoolExecutor(self._parts[1]().num_encoders) as pool:
             return by_length(windows, _BATCH_WINDOWS, lambda batch: chain.from_iterable(pool.map(self._read, [batch])))
 
     def _read(self, windows: list[str]) -> NDArray[np.float32]:
         folder, encoder, head = self._parts
-        states = encoder.forward_batch(
+        states = encoder().forward_batch(
             [folder.vocabulary.encode_source(window, "auto", 0) for window in windows],
             token_type_ids=pause_hints(head["ngrams"].ravel(), windows),
         )
@@ -97,6 +97,13 @@ class Ct2PauseModel:
         scores = np.einsum("btd,ld->btl", np.asarray(states.last_hidden_state), head["head.weight"]) + head["head.bias"]
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True))[:, TAG_COUNT:-1]
         return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def _in_each_process(kind: Any, folder: ModelFolder, device: str, precision: str) -> Callable[[], Any]:
+    """Load the model now, and again in a forked process: that inherits it without its threads."""
+    loaded = cache(lambda _process: _load(kind, folder, device, precision))
+    loaded(os.getpid())
+    return lambda: loaded(os.getpid())
 
 
 def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
