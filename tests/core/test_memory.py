@@ -69,6 +69,7 @@ def test_the_memory_can_be_turned_off(one):
         TOWER.replace("。", "，", 1).replace("和，", "和"),
         TOWER.replace("，", ", ").replace("。", ". "),
         TOWER.replace("谪", "谪（zhé）").replace("属", "属zhǔ"),
+        TOWER.replace("谪", "谪（ㄓㄜˊ）").replace("属", "属ㄓㄨˇ"),
         TOWER.replace("具兴", "俱兴").replace("予", "余"),
         TOWER.replace("巴陵郡", "巴陵郡也"),
     ],
@@ -77,7 +78,7 @@ def test_the_edition_does_not_matter(one, text):
     result = one(text)
     assert set(origins(result)) == {"anthology"}
     assert han_only(result.text) == han_only(one(TOWER).text)
-    assert not re.search("[a-z]", result.text)
+    assert not re.search("[a-zㄅ-ㄩˊˇ]", result.text)
 
 
 @pytest.mark.parametrize(
@@ -88,8 +89,32 @@ def test_a_sentence_whose_sense_differs_goes_to_the_network(one, old, new):
 
 
 def test_a_loan_character_is_allowed_only_within_a_passage(one):
-    assert origins(one("子曰：学而时习之，不亦悦乎？")) == ["model"]
-    assert set(origins(one(SAYING.replace("说", "悦")))) == {"anthology"}
+    assert origins(one("人不智而不愠，不亦君子乎？")) == ["model"]
+    assert set(origins(one(SAYING.replace("知", "智")))) == {"anthology"}
+
+
+@pytest.mark.parametrize(("text", "work"), [("上善若水。", "老子·第八章"), ("举头望明月。", "静夜思")])
+def test_a_short_saying_or_line_of_verse_is_served_only_as_the_whole_text(one, text, work):
+    assert [(one.origin, one.work) for one in one(text).sentences] == [("anthology", work)]
+    assert "anthology" not in origins(one(OWN[0][0] + text))
+    assert "anthology" not in origins(one("不" + text))
+
+
+@pytest.mark.parametrize("text", ["王曰：善。", "公曰：可矣。", "孟武伯问孝。", "未之有也。", "岂非命也哉？"])
+def test_a_common_sentence_is_not_served_even_as_the_whole_text(one, text):
+    assert "anthology" not in origins(one(text))
+
+
+def test_a_space_parts_a_poem_from_its_title_but_not_a_sentence_from_its_negation(one):
+    poem = POEM.replace("\n", "")
+    assert one(f"登鹳雀楼 王之涣 {poem}").text.endswith(one(poem).text)
+    assert origins(one(f"非 {TOWER}")) == ["model", "anthology"]
+    assert "庆历四年春，" in one(f"非 {TOWER}").sentences[0].source
+
+
+def test_a_text_that_ends_with_no_mark_does_not_end_in_a_lesser_pause(one):
+    assert one("老骥伏枥，志在千里").text.endswith("千里。")
+    assert one("老骥伏枥，志在千里；").text.endswith("千里；")
 
 
 def test_a_short_sentence_needs_a_neighbour(one, each):

@@ -14,8 +14,9 @@ from .folding import Folding
 ASIDE = "\0"  # stands for each character of the apparatus
 _CHINESE = f"{HAN}{PRIVATE_USE}□■〓\ufffd\u2ff0-\u2fff"
 _TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
-PINYIN = re.compile(f"(?<![A-Za-zɑɡü])(?=[A-Za-zɑɡü]{{0,12}}[{_TONED}])[A-Za-zɑɡü{_TONED}]+")
-_ANY_TONE = re.compile(f"[{_TONED}]")
+_ZHUYIN = "˙?[ㄅ-ㄩ]+[ˉˊˇˋ˙]?"
+READING = re.compile(f"(?<![A-Za-zɑɡü])(?=[A-Za-zɑɡü]{{0,12}}[{_TONED}])[A-Za-zɑɡü{_TONED}]+|{_ZHUYIN}")
+_SIGN_OF_READING = re.compile(f"[{_TONED}ㄅ-ㄩ]")
 # These are slow to compile, and most launches need only one of them.
 _CHINESE_RUN = f"[{_CHINESE}]+"
 _WORD_RUN = rf"[{_CHINESE}]+|[^\W_{HAN}]+(?:[.．]\d+)*"
@@ -49,7 +50,7 @@ class Stretch(NamedTuple):
 
 
 class Letters:
-    """Place `p` lies before letter `p`. Latin letters and digits are letters only if `foreign`; pinyin never is."""
+    """Place `p` lies before letter `p`. Latin and digits are letters only if `foreign`; readings never are."""
 
     def __init__(self, stretches: Iterable[Stretch], folding: Folding, foreign: bool) -> None:
         self.folding = folding
@@ -58,6 +59,7 @@ class Letters:
         self.edges = {0: Edge.STOP}  # by place
         self.firsts = [0]  # the place at which each stretch starts, and the last ends
         self.bare = [_bare(stretch.typed) for stretch in self.stretches]
+        self._spaces_divide = not foreign  # among foreign words they are mere spelling
         runs = re.compile(_WORD_RUN if foreign else _CHINESE_RUN)
         self.text = "".join(self._add(*pair, runs) for pair in zip(self.stretches, self.bare, strict=True))
 
@@ -80,12 +82,15 @@ class Letters:
         return [self.text[start:end] for start, end in pairwise(sorted(self.edges))]
 
     def _add(self, stretch: Stretch, bare: str, runs: re.Pattern[str]) -> str:
-        first, reached, parts = len(self.offsets), 0, []
+        first, reached, parts = len(self.offsets), 0, list[str]()
         for run in runs.finditer(bare):
             start, end = run.span()
             for mark in bare[reached:start]:
                 if mark in _EDGES:
                     self._divide(len(self.offsets), _EDGES[mark])
+            # A lone character, which may be a negation, is not parted from its neighbours.
+            if self._spaces_divide and bare[reached:start].isspace() and parts and min(len(parts[-1]), end - start) > 1:
+                self._divide(len(self.offsets), Edge.PAUSE)
             self.offsets += range(start, end)
             parts.append(run[0])
             reached = end
@@ -115,4 +120,4 @@ def letters_of(typed: str, folding: Folding) -> str:
 
 def _bare(typed: str) -> str:
     bare = masked(typed, ASIDE)
-    return PINYIN.sub(lambda found: ASIDE * len(found[0]), bare) if _ANY_TONE.search(bare) else bare
+    return READING.sub(lambda found: ASIDE * len(found[0]), bare) if _SIGN_OF_READING.search(bare) else bare

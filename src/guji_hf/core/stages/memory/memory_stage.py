@@ -66,7 +66,8 @@ class MemoryStage:
         # A user's own wording stands, even where it has no place for a term.
         if not self._terms.apply(letters.text[match.start : match.end], cells) and not self._is_own:
             return
-        if match.last < len(match.form) and cells[-1] in "，；：":
+        ends_text = match.end == len(letters.text) and not self._is_own
+        if cells[-1] in ("，；：" if match.last < len(match.form) else "，；" if ends_text else ()):
             cells[-1] = "。"
         cells = [""] * low + cells
         lines = [match.start, *_line_starts(match, letters), match.end]

@@ -10,6 +10,7 @@ from .letters import Edge, Letters
 
 _SHORTEST_PASSAGE = 8  # letters, with the neighbours
 _SHORTEST_SPEECH = 4  # a shorter sentence after a colon is taken as part of what goes before
+_SHORTEST_VERSE = 5
 _QUOTED_SHARE = 0.25  # of the letters around it
 # A neighbour may lie beyond a sentence that differs, or a note. Then so many of its letters do not count.
 _FAR_LETTERS, _FAR_ENTRIES, _FAR_DISCOUNT = 100, 3, 6
@@ -42,6 +43,7 @@ def selected(matches: Sequence[Match], letters: Letters, collection: Collection)
         (rank(match, left.letters + right.letters), match)
         for match, left, right in zip(matches, before, after, strict=True)
         if _is_safe(match, left, right, letters, collection.shortest, known)
+        or (match.length == len(letters.text) and _is_quotation(match, collection))
     ]
     return [match for _, match in sorted(safe, key=lambda pair: pair[0], reverse=True)]
 
@@ -64,6 +66,15 @@ def _links(matches: Sequence[Match]) -> Iterator[tuple[int, int, bool]]:
 
 def _with(support: _Support, letters: int, touches: bool) -> _Support:
     return _Support(max(support.letters, letters - _FAR_DISCOUNT * (not touches)), support.touches or touches)
+
+
+def _is_quotation(match: Match, collection: Collection) -> bool:
+    """Whether it is no common sentence, however short: a saying, which is a piece by itself, or a line of verse."""
+    beside = [entry for step in (-1, 1) if (entry := collection.entry(match.entry.number + step))]
+    metre = {clause.length for form in (match.form, *(entry.forms[0] for entry in beside)) for clause in form}
+    is_saying = match.is_whole and not beside
+    is_verse = len(match.form) > 1 and bool(beside) and len(metre) == 1 and min(metre) >= _SHORTEST_VERSE
+    return not match.is_edited and (is_saying or is_verse)
 
 
 def _is_safe(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...text.apparatus import Aside, asides
-from .letters import ASIDE, PAUSE_MARKS, PINYIN, Letters
+from .letters import ASIDE, PAUSE_MARKS, READING, Letters
 
 _OPENING, _CLOSING, _STRAIGHT = "“‘「『〝", "”’」』〞", "\"'＂＇"
 _QUOTES = _OPENING + _CLOSING + _STRAIGHT
@@ -25,7 +25,7 @@ class Mark(NamedTuple):
 
 
 def marks_of(letters: Letters, number: int, start: int, end: int, rescript: Callable[[str], str]) -> Iterator[Mark]:
-    """All but letters, white space and pinyin that stretch `number` has from one place to another, in order."""
+    """All but letters, white space and readings that stretch `number` has from one place to another, in order."""
     typed, bare = letters.stretches[number].typed, letters.bare[number]
     apparatus = {aside.start: aside for aside in asides(typed)} if ASIDE in bare else {}
     terms = {edge for term in _QUOTED_TERM.finditer(bare) for edge in (term.start(), term.end() - 1)}
@@ -51,7 +51,7 @@ def _aside(place: int, typed: str, aside: Aside, rescript: Callable[[str], str])
     text = typed[aside.start : aside.end]
     text = text.lstrip() if aside.leads else text.strip()
     words = text.strip().strip(_BRACKETS)
-    if not (PINYIN.search(words) and not PINYIN.sub("", words).strip(" '")) and not _SYLLABLE.fullmatch(words):
+    if not (READING.search(words) and not READING.sub("", words).strip(" '")) and not _SYLLABLE.fullmatch(words):
         yield Mark(place, "aside", rescript(text) if aside.kind == "label" else text)
 
 
