@@ -52,7 +52,7 @@ function split(pair, { words, pinyin, notes }) {
 
 function cardOf({ word, pinyin, gloss, sure, others }) {
   const meaning = (one) => [pinyinNode("span", one.pinyin), " ", one.gloss];
-  const none = others.length ? both("这里像是人名。", "It seems to be a name here.") : both("词典未收。", "The dictionary lacks it.");
+  const none = others.length ? both("这里像是专名。", "It seems to be a name here.") : both("词典未收。", "The dictionary lacks it.");
   const [rival, rest] = sure ? [null, others] : [others[0], others.slice(1)];
   const label = node("summary", "", ...both(`其他义项（${rest.length}）`, `Other senses (${rest.length})`));
   return [
