@@ -56,7 +56,7 @@ def phrases(parse: Parse) -> list[Phrase]:
 
     def phrase(head: int, role: tuple[str, str]) -> list[Phrase]:
         """A chain of clauses comes out side by side, not each within the last."""
-        word, others = [head], []
+        word, others = [head], list[int]()
         for member in word:  # it grows
             for place in dependents[member]:
                 (word if relations[place] in _ONE_WORD else others).append(place)
