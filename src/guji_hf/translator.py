@@ -115,7 +115,7 @@ class Translator:
 
     def parse(self, source: str) -> Parse:
         """The characters of a sentence and the dependencies between them. It needs spaCy."""
-        return parse(self.pipeline.splitter, self.stored.parser(), source)
+        return parse(self.with_options(glossary={}).pipeline.splitter, self.stored.parser(), source)
 
     def fingerprint(self) -> str:
         """The same for two translators only if they have the same weights and options."""

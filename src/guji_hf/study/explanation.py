@@ -9,7 +9,7 @@ from ..core.results import Note, Sentence
 from ..core.text.characters import HAN_CHARACTER
 from ..core.text.forms import ordinary
 from ..core.text.script import to_traditional
-from .dictionary import Sense
+from .dictionary import Sense, dictionary
 from .evidence import Evidence
 from .hardness import hard_words
 from .main_text import main_text, vocabulary_of
@@ -96,7 +96,7 @@ class Explanation:
         for note in self._glossed:
             if (places := self._places(note)) and free.issuperset(places):
                 free.difference_update(places)
-                senses = (one.sense for match in self._matches if [*match.places] == places for one in match.candidates)
+                senses = (one for match in self._matches if [*match.places] == places for one in self._senses(match))
                 pinyin, others = self._pinyin_of(places), tuple(map(self._meaning, senses))
                 yield ExplainedWord(note.start, note.end, note.word, pinyin, note.gloss, True, others)
         for match in self._matches:
@@ -110,10 +110,16 @@ class Explanation:
     def _explained(self, match: Match) -> ExplainedWord:
         start, end = self._offsets[match.start], self._offsets[match.end - 1] + 1
         pinyin = self._pinyin_of(match.places)
-        meanings = [self._meaning(one.sense) for one in match.candidates]
-        gloss = meanings.pop(0).gloss if meanings and not match.in_name else ""
-        sure = not (gloss and meanings) or match.candidates[0].score - match.candidates[1].score >= _SURE_LEAD
+        meanings = list(map(self._meaning, self._senses(match)))
+        gloss = meanings.pop(0).gloss if match.candidates and not match.in_name else ""
+        scores = [one.score for one in match.candidates]
+        sure = not (gloss and scores[1:]) or scores[0] - scores[1] >= _SURE_LEAD
         return ExplainedWord(start, end, self._sentence.source[start:end], pinyin, gloss, sure, tuple(meanings))
+
+    def _senses(self, match: Match) -> list[Sense]:
+        """The likeliest first, and last those that a known reading rules out."""
+        ranked, word = [one.sense for one in match.candidates], self._evidence.source[match.start : match.end]
+        return ranked + [sense for sense in dictionary().get(word, ()) if sense not in ranked]
 
     def _meaning(self, sense: Sense) -> Meaning:
         return Meaning(sense.pinyin, to_traditional(sense.gloss, "", "") if self._traditional else sense.gloss)

@@ -44,6 +44,21 @@ def sentences_of(pieces: Iterable[Piece]) -> Iterator[tuple[int, Sentence]]:
         yield answer.text_number, Sentence(source, answer.text, answer.start, answer.end, *marks, *genre, *origin)
 
 
+def runs(pieces: Iterable[Piece], sizes: Iterator[float]) -> Iterator[list[Piece]]:
+    """Each run ends once it has the next of `sizes` in unanswered characters, so none ends inside an answer."""
+    run: list[Piece] = []
+    room = 0.0
+    for piece in pieces:
+        run.append(piece)
+        if piece.answer is None:
+            room = (room or next(sizes)) - len(piece.unit.typed)
+            if room <= 0:
+                yield run
+                run, room = [], 0.0
+    if run:
+        yield run
+
+
 def _parts(unit: Unit, cuts: Sequence[int]) -> list[Block]:
     return [
         Block(unit.text_number, start, unit.typed[start - unit.start : end - unit.start], unit.is_title)

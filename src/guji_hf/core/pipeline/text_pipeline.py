@@ -3,10 +3,11 @@
 text -> blocks -> portions -> sentences -> genre -> each stage in turn, the network last -> results -> notes
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, repeat
 
 from ..decode.network_stage import NetworkStage
 from ..journal import Journal
@@ -17,11 +18,12 @@ from ..stages.stage import Piece, Request, Stage
 from ..text.units import Unit, blocks_of
 from .commentary import Commentary
 from .genres import GenreDetector
-from .pieces import sentences_of, with_answers
+from .pieces import runs, sentences_of, with_answers
 from .portions import Portion, portions
 from .splitter import Splitter
 
 _Done = tuple[list[tuple[int, Sentence]], Context]
+_FIRST_RUNS = (1, 30, 60, 120, 240, 480)  # characters that the network takes at once for someone who is waiting
 
 
 def _without_notes(pipeline: "TextPipeline", sentence: Sentence) -> Sentence:
@@ -48,16 +50,34 @@ class TextPipeline:
     ) -> Iterator[tuple[int, Sentence]]:
         """Yield each sentence with the number of its text. An empty text has one empty sentence."""
         journal, context, done = journal or Journal(), Context(), 0
+        sizes = chain(_FIRST_RUNS, repeat(math.inf))
         for number, portion in enumerate(portions(blocks_of(texts), eager)):
-            work = partial(self._translate_portion, portion, scope, context, journal, str(number), done)
-            sentences, context = journal.step(str(number), _Done, work)
+            prepare = partial(self._after_stages, portion, scope, context, journal, str(number), done)
+            sentences: Iterable[tuple[int, Sentence]]
+            if eager:
+                sentences = self._in_runs(prepare(), sizes)
+            else:
+                sentences, context = journal.step(str(number), _Done, partial(self._at_once, prepare))
             done += portion.characters
             journal.reach(done)
             yield from ((text_number, self.annotate(self, sentence)) for text_number, sentence in sentences)
 
-    def _translate_portion(
+    def _at_once(self, prepare: Callable[[], Request]) -> _Done:
+        request = prepare()
+        return self._finished(request), request.context
+
+    def _in_runs(self, request: Request, sizes: Iterator[float]) -> Iterator[tuple[int, Sentence]]:
+        for number, run in enumerate(runs(request.pieces, sizes)):
+            yield from self._finished(replace(request, pieces=run, key=f"{request.key} run {number}"))
+
+    def _finished(self, request: Request) -> list[tuple[int, Sentence]]:
+        pieces = with_answers(request.pieces, self.network.answer(request), self.splitter.split)
+        alone = partial(replace(self, annotate=_without_notes).translate, scope="sentence")
+        return self.commentary.translated(list(sentences_of(pieces)), alone)
+
+    def _after_stages(
         self, portion: Portion, scope: Scope, context: Context, journal: Journal, key: str, done: int
-    ) -> _Done:
+    ) -> Request:
         def report(share: float) -> None:
             journal.reach(done + share * portion.characters)
 
@@ -65,8 +85,7 @@ class TextPipeline:
         log_odds = self.genres.log_odds(units, portion.ahead, scope, context)
         pieces = [Piece(unit, *likelier(chance(odds))) for unit, odds in zip(units, log_odds, strict=True)]
         request = Request(pieces, portion.behind, portion.ahead, scope, context, journal, key, report)
-        for stage in (*self.stages, self.network):
+        for stage in self.stages:
             pieces = list(with_answers(pieces, stage.answer(request), self.splitter.split))
             request = replace(request, pieces=pieces)
-        alone = partial(replace(self, annotate=_without_notes).translate, scope="sentence")
-        return self.commentary.translated(list(sentences_of(pieces)), alone), context
+        return request
