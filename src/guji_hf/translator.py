@@ -107,12 +107,6 @@ class Translator:
         """Translations of a sentence other than `text`, the likeliest first. `before` is the text that precedes it."""
         return alternatives(self.pipeline, source, before, text)
 
-    def readings(self, source: str) -> list[list[str]]:
-        """Every pinyin reading of each character, the usual one first. It needs the `app` extra."""
-        with needs_extra("app"):
-            from .study.pinyin import readings
-        return readings(source, self.components.vocabulary)
-
     def parse(self, source: str) -> Parse:
         """The characters of a sentence and the dependencies between them. It needs spaCy."""
         return parse(self.with_options(glossary={}).pipeline.splitter, self.stored.parser(), source)

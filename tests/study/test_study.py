@@ -21,11 +21,6 @@ def test_alternatives_differ_from_the_translation(translator):
     assert len({text, *others}) == len(others) + 1
 
 
-def test_every_reading_is_given(translator):
-    twofold, stop = translator.readings("還。")
-    assert (set(twofold), stop) == ({"hái", "huán"}, [])
-
-
 def test_a_parse_joins_the_characters_as_typed(translator):
     characters, edges = translator.parse("帝還京師。")
     assert characters == list("帝還京師")
