@@ -39,9 +39,13 @@ def scripted(monkeypatch):
         ("居三年，乃归。", "居五年，乃归。"),
         ("昉乃归，不复出。", "李昉乃归，不复出。"),
         ("王怒，乃止。", "楚王怒，乃止。"),
+        ("其先，寿春人也。", "其先，寿春郡人也。"),
+        ("王怒，乃止。", "淮南王怒，乃止。"),
         ("王怒，乃止。", "阎王怒，乃止。"),
-        ("乃至鄯善，不返。", "乃至鄯善县，不返。"),
-        ("其先寿春人也。", "其先寿春郡人也。"),
+        ("周师至，乃止。", "北周师至，乃止。"),
+        ("遂出关，不返。", "遂出函谷关，不返。"),
+        ("乃召之，不至。", "乃召曹操，不至。"),
+        ("及卒，赐谥。", "及卒，赐谧。"),
         ("公怒，乃止。", "桓公怒，乃止。"),
         ("性清慎，不妄言。", "性清慎，不妄言说话，说话。"),
         ("乃召范雎。", "乃召范睢。"),
@@ -57,7 +61,6 @@ def scripted(monkeypatch):
         ("使Ricci入京，帝悦。", "使入京，帝悦。"),
         ("众皆惧，乃止。", ""),
         ("置尚书、左仆射、侍中、右仆射、中书令。", "置尚书、左仆射、侍中、仆射、中书令。"),
-        ("夜闻吹笛，乃止。", "夜闻吹笛的笛，乃止。"),
         ("库仁与战，大败。", "库仁与战，大败。库仁。"),
         ("乃祭山川，大赦。", "祭祀四方山川，祭祀山川，大赦。"),
     ],
@@ -72,11 +75,17 @@ def test_a_fault_is_caught_and_a_wider_search_mends_it(scripted, source, wrong):
     [
         ("天文、律历、医方、卜筮、占候无不详练。", "天文、律历、医方、卜筮、占候，没有不精通的。"),
         ("知之，不知之。", "知道这件事，不知道这件事。"),
+        ("孝文即位，大赦。", "孝文帝即位，大赦。"),
+        ("子曰：善，可也。", "孔子说：善，可以。"),
+        ("乃渡河，不返。", "于是渡过黄河，不返回。"),
+        ("具述其事，帝然之。", "详细陈述其事，帝同意。"),
+        ("常读书，不倦。", "常常读书，不倦。"),
+        ("以酒劝客，客辞。", "以酒劝客人，客人推辞。"),
         ("迁长安令，有治绩。", "升任长安县令，有政绩。"),
         ("有牛、羊、犬、马、鱼者，皆献之。", "有牛、羊、犬、马、鱼，都献上来。"),
     ],
 )
-def test_words_after_a_list_are_translated_and_not_held_as_an_item(scripted, source, right):
+def test_a_sound_translation_is_not_tried_again(scripted, source, right):
     result = scripted(source, lambda text, beam: right if beam == 1 else text)
     assert (result.text, result.flags) == (right, ())
 
@@ -84,6 +93,16 @@ def test_words_after_a_list_are_translated_and_not_held_as_an_item(scripted, sou
 def test_what_a_search_keeps_losing_is_pinned_down(scripted):
     result = scripted("丙寅，斩首三千七百。", lambda text, _: text.replace("丙寅", "初八").replace("七百", ""))
     assert (result.text, result.flags) == ("丙寅，斩首三千七百。", ())
+
+
+def test_a_name_that_a_search_keeps_adding_is_cut_back_to_the_source(scripted):
+    result = scripted("王怒，遂入关。", lambda text, _: text.replace("王", "淮南王").replace("关", "函谷关"))
+    assert (result.text, result.flags) == ("王怒，遂入关。", ())
+
+
+def test_a_name_from_the_context_is_supported(scripted):
+    result = scripted("洪昉，陕州人也。昉曰：可。", lambda text, _: text)
+    assert (result.text, result.flags) == ("洪昉，陕州人也。洪昉曰：可。", ())
 
 
 def test_a_sentence_that_loses_a_clause_is_translated_in_halves(scripted):

@@ -2,6 +2,7 @@
 
 Two linear models over hashed features decide: whether a surname and what follows it name a person,
 and whether a later occurrence of the given name means that person. The translator itself adds no surname.
+A person is meant only within their passage: the sentences that keep mentioning them.
 """
 
 import re
@@ -10,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from ..text.characters import HAN
-from ..text.surnames import SURNAME
+from ..text.characters import HAN, HAN_CHARACTER
+from ..text.surnames import COMPOUND_SURNAMES, PLAIN_SURNAMES, SURNAME
 
 FEATURE_SLOTS = 2**18
 SPREAD_SLOTS = 1_000_003
@@ -23,7 +24,9 @@ _REMEMBER_ABOVE = -3.5  # log-odds
 _CLEAR_NAME_ABOVE = -2.0
 _SURE_NAME_ABOVE = 0.0
 _SUPPLY_ABOVE = 0.5
-_FORGET_AFTER = 500  # sentences
+_FORGET_AFTER = 500  # sentences since the full name
+_PASSAGE_ENDS_AFTER = 32  # sentences without a mention; later than that, most completions on validation are wrong
+_TAKE_AN_OBJECT = frozenset("于向封任顾")  # surnames that open a clause as a verb or preposition before a given name
 
 
 class Candidate(NamedTuple):
@@ -53,6 +56,7 @@ class _Person:
     score: float
     named_at: int  # the sentence that last gave the full name
     seen_at: int  # the sentence that last had the given name
+    meant_at: int  # the sentence that last gave the full name, or was given the surname
     times_named: int = 0
     times_seen: int = 0
 
@@ -105,37 +109,51 @@ class NameMemory:
         self._known = known or Names()
 
     def complete(self, text: str) -> str:
+        """Read the next sentence, and return it with the surnames written in."""
         scored = [
-            (score, use) for use in self.advance(text) if (score := _score(use, self._weights.uses)) > _SUPPLY_ABOVE
+            (score, use)
+            for use in self.advance(text)
+            if self._known.clock - self._person(use).meant_at <= _PASSAGE_ENDS_AFTER
+            and (score := _score(use, self._weights.uses)) > _SUPPLY_ABOVE
         ]
         if not scored:
             return text
-        # The 沈 of 沈怀明 is nobody's given name.
-        names = (
-            name for name in full_names(text, self._weights) if _score(name, self._weights.people) > _CLEAR_NAME_ABOVE
-        )
-        taken = {name.start + step for name in names for step in range(len(name.surname + name.given))}
-        characters = list(text)
+        taken, characters = set(self._inside_names(text)), list(text)
         for _, use in sorted(scored, reverse=True):
             places = range(use.start, use.start + len(use.given))
             if taken.isdisjoint(places):
                 taken.update(places)
                 characters[use.start] = use.surname + characters[use.start]
+                self._person(use).meant_at = self._known.clock
         return "".join(characters)
 
     def advance(self, text: str) -> list[Candidate]:
         """Read the next sentence. Return each place where it may mean someone named in an earlier one."""
         self._known.clock += 1
-        if self._known.clock % _FORGET_AFTER == 0:
+        now = self._known.clock
+        if now % _FORGET_AFTER == 0:
             self._known.people = {given: alive for given in self._known.people if (alive := self._bearers(given))}
         uses = list(self._uses(text))
         for name in full_names(text, self._weights):
             if name.given not in _FORMS_OF_ADDRESS and (score := _score(name, self._weights.people)) > _REMEMBER_ABOVE:
                 bearers = self._known.people.setdefault(name.given, {})
-                person = bearers.setdefault(name.surname, _Person(score, self._known.clock, self._known.clock))
+                person = bearers.setdefault(name.surname, _Person(score, now, now, now))
                 person.score, person.times_named = max(person.score, score), person.times_named + 1
-                person.named_at = person.seen_at = self._known.clock
+                person.named_at = person.seen_at = person.meant_at = now
         return uses
+
+    def _inside_names(self, text: str) -> Iterator[int]:
+        """The places that belong to a full name, such as the 广 of 徐广 and the 沈 of 沈怀明."""
+        for name in full_names(text, self._weights):
+            score, given_at = _score(name, self._weights.people), name.start + len(name.surname)
+            if score > _CLEAR_NAME_ABOVE:
+                yield from range(name.start, given_at)
+            # A splice makes a person up, while a surname left out loses little: so a doubtful name counts.
+            if score > _REMEMBER_ABOVE or (len(name.given) == 1 and _stands_as_surname(text, name)):
+                yield from range(given_at, given_at + len(name.given))
+
+    def _person(self, use: Candidate) -> _Person:
+        return self._known.people[use.given][use.surname]
 
     def _uses(self, text: str) -> Iterator[Candidate]:
         padded, spread = f"^^{text}$$", self._weights.spread_of
@@ -179,6 +197,13 @@ class NameMemory:
             for surname, one in self._known.people[given].items()
             if self._known.clock - one.named_at < _FORGET_AFTER
         }
+
+
+def _stands_as_surname(text: str, name: Candidate) -> bool:
+    """Whether it is seldom anything else, or opens a clause, where it cannot end a title as the 王 of 淮南王 does."""
+    opens_clause = not HAN_CHARACTER.match(text[name.start - 1 : name.start])
+    plain = name.surname in COMPOUND_SURNAMES or name.surname in PLAIN_SURNAMES
+    return plain or (opens_clause and name.surname not in _TAKE_AN_OBJECT)
 
 
 def _score(candidate: Candidate, weights: Sequence[float]) -> float:
