@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from guji_hf.core.decode.check_tables import NAMES
 from guji_hf.core.decode.name_checks import unsupported_names
 from guji_hf.core.stages.name_memory import NameMemory
+from guji_hf.core.text.units import Title
 
 OTHER = "是岁大旱，民多流亡。"
 _texts = st.lists(st.sampled_from([*sorted(NAMES)[::97], *"李张王郡人，。的"]), max_size=12).map("".join)
@@ -38,6 +39,13 @@ def test_a_person_lasts_while_they_are_mentioned_and_no_longer(memory):
         assert memory.complete("广曰：可。") == expected
     memory.complete("李广为将军。")
     assert memory.complete("广曰：可。") == "李广曰：可。"
+
+
+def test_a_heading_ends_the_passage(translator):
+    *_, before, _, after = translator.translate_each(
+        ["杜玢，京兆人也。", "帝召玢问之。", Title("卷二"), "帝召玢问之。"]
+    )
+    assert ("杜玢" in before.text, "杜玢" in after.text) == (True, False)
 
 
 @settings(derandomize=True)

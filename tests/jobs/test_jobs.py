@@ -63,7 +63,8 @@ def stoppable(translator, tmp_path, monkeypatch):
 
 
 def test_finished_work_is_not_done_again_and_names_survive_the_stop(stoppable, tmp_path):
-    text = "杜玢，京兆人也。\n" + long_book(60) + "帝召玢问之。\n"
+    lines = long_book(60).splitlines(keepends=True)
+    text = "杜玢，京兆人也。\n" + "".join("".join(lines[at : at + 20]) + "帝召玢问之。\n" for at in (0, 20, 40))
     everything, expected = stoppable(text), (tmp_path / "out").read_bytes()
     assert "杜玢" in expected.decode().splitlines()[-1]
     (tmp_path / "out").unlink()

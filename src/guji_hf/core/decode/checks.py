@@ -19,7 +19,6 @@ from ..text.characters import (
     han_only,
 )
 from ..text.figures import changes_figure, guesses_day
-from ..text.vocabulary import Vocabulary
 from .check_tables import KEPT
 from .engine import Hypothesis
 from .name_checks import is_rare, lost_names, unsupported_names
@@ -133,7 +132,7 @@ RULES = {
 
 
 class Checker:
-    def __init__(self, vocabulary: Vocabulary, always_copied: str, name_weights: NameWeights) -> None:
+    def __init__(self, always_copied: str, name_weights: NameWeights) -> None:
         """`always_copied`: the characters that this model's training targets keep. Everyday ones have synonyms."""
         self._kept, self._name_weights = KEPT.union(filter(is_rare, always_copied)), name_weights
 

@@ -88,7 +88,7 @@ class Components:
         decodings: dict[str, Decoding] = {}
         for route in GENRES if options.genre == "auto" else [options.genre]:
             engine, own = self.translators.get(route) or self.translators[SHARED]
-            checker = Checker(self.vocabulary, own.always_copied, self.name_weights)
+            checker = Checker(own.always_copied, self.name_weights)
             tag = route if route in GENRES else "auto"
             decodings[route] = Decoding(
                 engine, self.vocabulary, checker, tag, own.fullness, options.beam, own.sharpness

@@ -29,8 +29,10 @@ class Context:
         for document, members in groupby(units, key=lambda unit: _document(unit, scope)):
             if document != self.named_in:
                 self.names, self.named_in = Names(), document
-            memory = NameMemory(weights, self.names)
-            prompts += [unit.read if unit.is_title else memory.complete(unit.read) for unit in members]
+            for unit in members:
+                if unit.is_title:  # a heading ends the passage
+                    self.names = Names()
+                prompts.append(unit.read if unit.is_title else NameMemory(weights, self.names).complete(unit.read))
         return prompts
 
     def voted(self, units: Sequence[Unit], log_odds: Sequence[float], count: int, scope: Scope) -> list[float]:
