@@ -22,6 +22,7 @@ from guji_hf.training.recipe import BertArchitecture, changed, load_recipe
 from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.from_bert import translator_from_bert
 from guji_hf.training.translator.objective import pad
+from guji_hf.training.translator.rows import mixed_rows
 
 TEXTS = ["齐伐鲁。", "楚守燕，秦至。", "越伐蜀，卫守。"]
 
@@ -148,3 +149,9 @@ def test_a_parcel_trains_on_a_bare_host_and_the_decoder_can_then_lose_a_layer(re
     before, after = (load_model(ModelFolder.open(run / "translator")).decoder for run in (tmp_path, places["run"]))
     assert len(after.cross_attentions) == 2
     assert torch.allclose(after.cross_attentions[1].key.weight, before.cross_attentions[2].key.weight, atol=1e-3)
+
+
+def test_the_large_recipe_leaves_out_targets_that_add_a_name(vocabulary):
+    pairs = [("魏主怒。", "北魏君主发怒。"), ("魏主怒。", "魏国君主发怒。"), ("子曰：善。", "孔子说：好。")]
+    rows = [Row(*pair, "historical") for pair in pairs]
+    assert mixed_rows(rows, load_recipe("large").translator.mix, vocabulary, None, None, 0) == rows[1:]

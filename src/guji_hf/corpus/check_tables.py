@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.decode.name_checks import is_rare
-from ..core.text.characters import NUMERALS
+from ..core.text.characters import NUMERALS, is_rare
 from ..core.text.surnames import COMPOUND_SURNAMES, PLAIN_SURNAMES, SURNAME
 from .dictionary import entries, entry, plain_words
 from .repair.lexicon import EMPEROR, STATES

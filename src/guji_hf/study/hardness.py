@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import log
 
 from ..core.stages.name_memory import NameWeights
-from ..core.text.characters import han_only
+from ..core.text.characters import han_only, is_rare
 from .evidence import Evidence
 from .syllables import usual_reading
 from .words import Match
@@ -70,8 +70,3 @@ def _is_bound(evidence: Evidence, place: int) -> bool:
     return any(
         han_only(pair) == pair and (pair == 2 * pair[0] or evidence.copied(start, start + 2)) for start, pair in pairs
     )
-
-
-def is_rare(character: str) -> bool:
-    """GB 2312 puts the 3,755 characters of everyday use before the others."""
-    return not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"

@@ -112,6 +112,7 @@ class Mix(Section):
     historical_pairs: NonNegativeInt = 0
     distilled_pairs: NonNegativeInt = 0
     titles: bool = True
+    added_names: bool = True
     fullness_tags: bool = True
     workers: NonNegativeInt = 0
 

@@ -17,11 +17,12 @@ from ..text.characters import (
     SEXAGENARY,
     SPAN,
     han_only,
+    is_rare,
 )
 from ..text.figures import changes_figure, guesses_day
 from .check_tables import KEPT
 from .engine import Hypothesis
-from .name_checks import is_rare, lost_names, unsupported_names
+from .name_checks import lost_names, unsupported_names
 from .omissions import clipped_items, loses_count, skips_clause
 from .repetition import loops, restates, stutters
 

@@ -39,11 +39,6 @@ def lost_names(source: str, output: str, kept: Collection[str], weights: NameWei
                 yield name.surname + name.given
 
 
-def is_rare(character: str) -> bool:
-    """Whether it lies outside the 3,755 everyday characters with which GB 2312 begins."""
-    return not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"
-
-
 def _name_starts(source: str, output: str) -> list[int]:
     """Where the output has a known name, or a surname before a character of the source."""
     known = [start for start in range(len(output) - 1) if output[start : start + 2] in NAMES]

@@ -37,3 +37,8 @@ def han_only(text: str) -> str:
 def clauses(text: str) -> list[str]:
     """Cut after every pause. The pieces rejoin to the text."""
     return _CLAUSE.findall(text)
+
+
+def is_rare(character: str) -> bool:
+    """Whether it lies outside the 3,755 everyday characters with which GB 2312 begins."""
+    return not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"

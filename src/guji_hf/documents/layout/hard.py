@@ -4,7 +4,7 @@ from functools import cache
 
 from opencc import OpenCC
 
-from ...study.hardness import is_rare
+from ...core.text.characters import is_rare
 from ...study.syllables import usual_reading
 
 _ONLY_CHANGE_TONE = "一不"  # with the next syllable

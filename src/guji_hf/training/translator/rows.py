@@ -9,6 +9,7 @@ from pathlib import Path
 from datasets import Dataset
 from torch import Tensor
 
+from ...core.decode.name_checks import unsupported_names
 from ...core.errors import GujiError
 from ...core.pipeline.components import SHARED
 from ...core.stages.edges import load_parser
@@ -52,6 +53,8 @@ def mixed_rows(
         for row in rows
         if len(row.source) <= mix.longest_source and (mix.titles or "《" not in row.source + row.target)
     ]
+    if not mix.added_names:
+        rows = [row for row in rows if not list(unsupported_names(row.source, row.target))]
     if mix.pairs_per_genre:
         sides = ([row for row in rows if (row.genre == "historical") == side] for side in (True, False))
         rows = [row for side in sides for row in rng.sample(side, min(len(side), mix.pairs_per_genre))]
