@@ -14,6 +14,7 @@ from ..errors import GujiError
 from ..options import Options, Pairs
 from ..stages.as_typed import AsTypedStage
 from ..stages.memory.anthology import open_anthology
+from ..stages.memory.entries import Collection
 from ..stages.memory.memory_stage import MemoryStage
 from ..stages.memory.user_memory import indexed
 from ..stages.modern import LanguageModel, ModernStage
@@ -79,8 +80,10 @@ class Components:
         if not self.anthology:
             raise GujiError("This model was exported without the tables that a memory needs. Export it again.")
         anthology = open_anthology(self.anthology)
-        own = [indexed(options.memory, anthology.folding)] if isinstance(options.memory, Pairs) else []
-        return [MemoryStage(collection, options, self.vocabulary.normalise) for collection in (*own, anthology)]
+        own: list[Collection] = (
+            [indexed(options.memory, anthology.folding)] if isinstance(options.memory, Pairs) else []
+        )
+        return [MemoryStage(collection, options, self.vocabulary.normalise) for collection in [*own, anthology]]
 
     def _network(self, options: Options) -> NetworkStage:
         if options.genre == "none" and SHARED not in self.translators:
