@@ -83,7 +83,8 @@ def test_no_input_is_overwritten_under_any_name():
     shutil.copytree(BUNDLED / "translator", "run/translator")
     shutil.copytree(BUNDLED / "router", "run/router")
     for output in ("soft.txt", "hard.txt", "terms.csv", "run/translator/config.json", "run/router/guji.json"):
-        options = "--glossary terms.csv --model run/translator --format text --force"
+        kind = "pairs" if output.endswith(".csv") else "text"
+        options = f"--glossary terms.csv --model run/translator --format {kind} --force"
         refuses(f"translate -i in.txt -o {output} {options}", "overwrite the input")
     for _ in range(2):
         assert not run("translate -i in.txt --model run/translator -o run/translator/sample.txt")
