@@ -82,7 +82,8 @@ def test_no_input_is_overwritten_under_any_name():
     Path("soft.txt").symlink_to("in.txt"), Path("hard.txt").hardlink_to("in.txt")
     shutil.copytree(BUNDLED / "translator", "run/translator")
     shutil.copytree(BUNDLED / "router", "run/router")
-    for output in ("soft.txt", "hard.txt", "terms.csv", "run/translator/config.json", "run/router/guji.json"):
+    Path("config.txt").hardlink_to("run/translator/config.json"), Path("router.txt").symlink_to("run/router/guji.json")
+    for output in ("soft.txt", "hard.txt", "terms.csv", "config.txt", "router.txt"):
         kind = "pairs" if output.endswith(".csv") else "text"
         options = f"--glossary terms.csv --model run/translator --format {kind} --force"
         refuses(f"translate -i in.txt -o {output} {options}", "overwrite the input")
