@@ -23,6 +23,7 @@ class GujiTranslatorConfig(PreTrainedConfig):
     decoder_layers: int = 2
     shared_layers: list | None = None  # with a BERT backbone: the encoder's layer that each decoder layer runs
     learned_positions: int = 512  # with a BERT backbone
+    has_pause_head: bool = False  # with a BERT backbone: the encoder also punctuates
     position_base: float | int = 1000  # with a narrow one
     dropout: float | int = 0.0
     layer_norm_eps: float = 1e-5

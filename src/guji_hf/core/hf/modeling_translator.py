@@ -11,6 +11,8 @@ from torch.nn import functional
 from transformers import DynamicCache, EncoderDecoderCache, GenerationMixin, PreTrainedModel
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
+from ..stages.punctuation import LABELS
+from ..text.vocabulary import PAD_ID, TAG_COUNT
 from .backbones.modeling_embedding import EntropySkipBertEmbedding, within
 from .backbones.modeling_layers import States
 from .backbones.modeling_narrow import NarrowDecoder, NarrowEncoder
@@ -31,6 +33,7 @@ class GujiTranslatorModel(PreTrainedModel, GenerationMixin):
         self.encoder: Any = (SharedEncoder if of_bert else NarrowEncoder)(config)
         self.decoder: Any = (SharedDecoder if of_bert else NarrowDecoder)(config)
         self.output_bias = nn.Parameter(torch.zeros(config.vocab_size))
+        self.pause_head: Any = nn.Linear(config.hidden_size, len(LABELS)) if config.has_pause_head else None
         self.generation_config.max_length = 512
         self.post_init()
 
@@ -53,6 +56,10 @@ class GujiTranslatorModel(PreTrainedModel, GenerationMixin):
     ) -> tuple[Tensor, tuple[Tensor, ...]]:
         """Run the decoder. Return its states, [B, T, D], and each layer's attention to the source, [B, H, T, S]."""
         return self.decoder(vectors, memory, source_mask, cache, self.encoder, kept)
+
+    def pause_scores(self, source: Tensor) -> Tensor:
+        """Take windows of bare characters, [B, S]; return scores for the mark after each, [B, characters, LABELS]."""
+        return self.pause_head(self.encoder(source, source != PAD_ID)[0])[:, TAG_COUNT:-1]
 
     def forward(
         self,
