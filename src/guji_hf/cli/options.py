@@ -27,3 +27,6 @@ Upstream = Annotated[str | None, Option(help="Classical-Modern: a folder, archiv
 Verse = Annotated[str | None, Option(help="CCPM: a folder, archive or URL. Default: upstream.")]
 Treebank = Annotated[Path, Option(help="For the parser: a folder with the Kyoto treebank's CoNLL-U files.")]
 Bert = Annotated[str | None, Option(help="A Hub name or folder, in place of the recipe's BERT.")]
+Canon = Annotated[
+    Path | None, Option(help="The anthology's pieces as JSON Lines, so that its translations can be trained on.")
+]

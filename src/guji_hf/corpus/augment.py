@@ -4,8 +4,7 @@ import random
 import re
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
-
-from opencc import OpenCC
+from typing import Any
 
 from ..core.text.characters import (
     CLOSE_QUOTE,
@@ -84,7 +83,9 @@ def in_traditional_script(source: str) -> str:
 
 
 @cache
-def _to_traditional() -> OpenCC:
+def _to_traditional() -> Any:
+    from opencc import OpenCC  # a host that trains a parcel lacks it
+
     return OpenCC("s2t")
 
 

@@ -48,7 +48,7 @@ def clean(chapters: Sequence[Sequence[Pair]], held_out: Sequence[Pair]) -> tuple
     report.repaired["look-alikes"] = repair_lookalikes(pairs)
     report.repaired["names"], failed = repair_names(chapters)
 
-    unnamed, leaks, copying = set(map(id, failed)), _leak_rule(held_out), Copying(pairs)
+    unnamed, leaks, copying = set(map(id, failed)), leak_rule(held_out), Copying(pairs)
     firsts = {(pair.source, pair.target): pair for pair in reversed(pairs)}
     rules: dict[str, Rule] = {
         "empty": lambda pair: not han_only(pair.source) or not han_only(pair.target),
@@ -98,7 +98,7 @@ def _sifted(pairs: Iterable[Pair], rules: dict[str, Rule], report: CleaningRepor
     return kept
 
 
-def _leak_rule(held_out: Sequence[Pair]) -> Rule:
+def leak_rule(held_out: Sequence[Pair]) -> Rule:
     """A held-out line of verse leaks however short it is, and also as half of a couplet or as a quotation."""
     texts, lines = set(), set()
     for pair in held_out:

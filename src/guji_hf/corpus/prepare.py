@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,9 @@ from datasets import Dataset, DatasetDict, Features, List, Value
 
 from ..core.errors import explained
 from ..core.storage import atomic_folder, check_replaceable, read_manifest
-from .cleaning import CleaningReport, clean
+from .cleaning import CleaningReport, clean, leak_rule
 from .sources import CCPM_URL, CLASSICAL_MODERN_URL, Pair, read_ccpm, read_classical_modern
-from .splits import SPLITS, VERSE_SPLIT, genre_of, split_of
+from .splits import ANTHOLOGY_SPLIT, SPLITS, VERSE_SPLIT, genre_of, split_of
 
 _FEATURES = Features(
     source=Value("string"),
@@ -24,9 +25,14 @@ _FEATURES = Features(
 )
 
 
-def prepare(corpus: str | None, verse: str | None, output: Path) -> tuple[DatasetDict, CleaningReport]:
+def prepare(
+    corpus: str | None, verse: str | None, output: Path, canon: Path | None = None
+) -> tuple[DatasetDict, CleaningReport]:
     """Split by chapter, clean the training split alone, and save. A corpus that is not given is downloaded."""
     check_replaceable(output, "corpus")
+    if canon:
+        from .anthology import anthology_pairs  # only this needs CTranslate2
+    anthology = anthology_pairs(canon) if canon else []
     prose = read_classical_modern(corpus or CLASSICAL_MODERN_URL)
     found = read_ccpm(verse or CCPM_URL) + prose
     chapters: dict[str, list[list[Pair]]] = {split: [] for split in (*SPLITS, VERSE_SPLIT)}
@@ -34,8 +40,10 @@ def prepare(corpus: str | None, verse: str | None, output: Path) -> tuple[Datase
         chapters[split_of(chapter[0].book, chapter[0].chapter)].append(chapter)
     training = chapters.pop("train")
     held_out = {split: [pair for chapter in own for pair in chapter] for split, own in chapters.items()}
-    train, report = clean(training, [pair for own in held_out.values() for pair in own])
-    return save_corpus({"train": train, **held_out}, output, **vars(report)), report
+    unseen = [pair for own in held_out.values() for pair in own]
+    train, report = clean(training, unseen)
+    added = {ANTHOLOGY_SPLIT: list(filterfalse(leak_rule(unseen), anthology))} if canon else {}
+    return save_corpus({"train": train, **held_out, **added}, output, **vars(report)), report
 
 
 def save_corpus(pairs: Mapping[str, Sequence[Pair]], output: Path, **facts: Any) -> DatasetDict:

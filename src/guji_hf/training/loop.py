@@ -48,6 +48,7 @@ class Task:
 
 def start_accelerator(precision: str, run: Path) -> Accelerator:
     on_gpu = torch.cuda.is_available()
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for each shape of batch
     if precision == "auto":
         features = torch.cpu.get_capabilities()
         native = any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
@@ -107,7 +108,7 @@ def train(task: Task, schedule: "Schedule", accelerator: Accelerator, run: Path)
                 torch.manual_seed(position)
                 batch = epoch(position // batches_per_epoch)[position % batches_per_epoch]
                 with accelerator.no_sync(model) if remaining else nullcontext():
-                    loss = model(send_to_device(batch, accelerator.device))
+                    loss = model(send_to_device(batch, accelerator.device, non_blocking=True))
                     accelerator.backward(loss / schedule.batches_per_step)
                 losses.append(loss.detach())
             accelerator.clip_grad_norm_(model.parameters(), 1.0)

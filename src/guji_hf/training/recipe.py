@@ -96,6 +96,7 @@ class BertArchitecture(Section):
     backbone: Literal["bert"]
     shared_layers: Annotated[list[NonNegativeInt], Field(min_length=1)]
     dropout: Share
+    has_pause_head: bool = False
 
 
 class Mix(Section):
@@ -111,6 +112,8 @@ class Mix(Section):
     pairs_per_genre: NonNegativeInt = 0
     historical_pairs: NonNegativeInt = 0
     distilled_pairs: NonNegativeInt = 0
+    pause_share: Share = 0.0
+    anthology_repeats: NonNegativeInt = 0
     titles: bool = True
     added_names: bool = True
     fullness_tags: bool = True
@@ -132,6 +135,12 @@ class TranslatorRecipe(Section):
     model: Architecture | BertArchitecture
     mix: Mix
     schedule: Schedule
+
+    @model_validator(mode="after")
+    def pauses_have_a_head(self) -> Self:
+        if bool(self.mix.pause_share) != getattr(self.model, "has_pause_head", False):
+            raise ValueError("mix.pause_share and model.has_pause_head go together")
+        return self
 
 
 class PunctuatorRecipe(Section):

@@ -34,13 +34,21 @@ class TorchEngine:
         return forced.cross_attentions[-1][0, 0].float().cpu().numpy()
 
     @torch.no_grad()
-    def _decode_batch(self, sources: list[list[int]], beam: int) -> list[list[Hypothesis]]:
-        """The first source is the longest."""
+    def greedy(self, sources: Sequence[list[int]]) -> list[list[int]]:
+        """The bare ids for one batch, whose first source is the longest. None of them if there was no end."""
+        written = (ids[1 : ids.index(END_ID)] for ids in self._greedy(*self._read(sources)).tolist())
+        return [ids if len(ids) < longest_output(own) else [] for ids, own in zip(written, sources, strict=True)]
+
+    def _read(self, sources: Sequence[list[int]]) -> tuple[Tensor, Tensor, Tensor]:
+        """The encoder's states, their mask, and the longest output of each source. The first is the longest."""
         device = self.model.device
         source = torch.tensor([ids + [PAD_ID] * (len(sources[0]) - len(ids)) for ids in sources], device=device)
-        limits = torch.tensor(list(map(longest_output, sources)), device=device)
-        mask = source != PAD_ID
-        memory = self.model.encoder(source, mask)[0]
+        mask, limits = source != PAD_ID, torch.tensor(list(map(longest_output, sources)), device=device)
+        return self.model.encoder(source, mask)[0], mask, limits
+
+    @torch.no_grad()
+    def _decode_batch(self, sources: list[list[int]], beam: int) -> list[list[Hypothesis]]:
+        memory, mask, limits = self._read(sources)
         written = self._greedy(memory, mask, limits) if beam == 1 else self._beams(memory, mask, limits, beam)
 
         forced = self.model(encoder_outputs=[memory.repeat_interleave(beam, dim=0)], decoder_input_ids=written[:, :-1])

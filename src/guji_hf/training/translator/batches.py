@@ -1,20 +1,24 @@
 """The translator's batches: augmented, tokenised and grouped by length, one pool of pairs at a time."""
 
 import random
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch.utils.data import DataLoader
 
-from ...core.text.vocabulary import Vocabulary
+from ...core.hf.modeling_translator import IGNORED_LABEL
+from ...core.text.vocabulary import PAD_ID, Vocabulary
 from ...corpus import augment
 from ...corpus.fullness import Fullness
 from ...corpus.repetition import repetitiveness
-from ..recipe import Mix
 from .objective import Batch, pad
+from .pauses import marked_windows
+
+if TYPE_CHECKING:  # a host that trains a parcel may lack pydantic
+    from ..recipe import Mix
 
 # A pool has at least so many of each, so that a batch finds pairs of nearly one length on both sides.
 _POOL_PAIRS, _POOL_BATCHES = 32_000, 60
@@ -44,13 +48,15 @@ class TrainingPairs:
         self,
         rows: Sequence[Row],
         vocabulary: Vocabulary,
-        mix: Mix,
+        mix: "Mix",
         batch_tokens: int,
         seed: int,
         fullness: int | None = None,
+        other_script: Callable[[str], str] = augment.in_traditional_script,
     ) -> None:
         """Each pair is tagged by how full its target is, unless all are to have one `fullness`."""
-        self.rows, self.vocabulary, self.mix, self.seed, self._fixed_fullness = rows, vocabulary, mix, seed, fullness
+        self.rows, self.vocabulary, self.mix, self.seed, self.fixed_fullness = rows, vocabulary, mix, seed, fullness
+        self.batch_tokens, self._other_script = batch_tokens, other_script
         self._turns = _turns(rows, mix.historical_pairs, seed)
         size = len(self._turns[0])
         sample = [rows[number] for number in self._turns[0][:: 1 + size // _SAMPLE_PAIRS]]
@@ -71,10 +77,6 @@ class TrainingPairs:
     def __len__(self) -> int:
         """The batches in an epoch."""
         return self.pools * self.batches_per_pool
-
-    def different_epochs(self) -> list["Epoch"]:
-        """So many epochs as it takes to see every row."""
-        return [Epoch(self, number) for number in range(len(self._turns))]
 
     def held(self, number: int) -> list[Batch]:
         """The numbered pool. Where the mix has workers, they make the next ones meanwhile."""
@@ -108,22 +110,21 @@ class TrainingPairs:
             band = int(len(pair[1]) ** 0.5 * 4)
             return band, len(pair[0]) * (-1) ** band
 
-        pairs = sorted(encoded, key=winding)
-        totals = np.cumsum([len(target) for _, target in pairs])
-        starts = np.searchsorted(totals, np.arange(self.batches_per_pool) * totals[-1] / self.batches_per_pool)
-        groups = (
-            pairs[start : max(end, start + 1)] for start, end in zip(starts, [*starts[1:], len(pairs)], strict=True)
-        )
-        batches = [[pad(side).numpy() for side in zip(*group, strict=True)] for group in groups]
+        batches = _cut(sorted(encoded, key=winding), self.batches_per_pool, PAD_ID)
         rng.shuffle(batches)
+        if characters := round(self.mix.pause_share * self.batch_tokens * self.batches_per_pool):
+            windows = marked_windows([row.source for row in self.rows], characters, self.vocabulary, rng)
+            bare = _cut(sorted(windows, key=lambda window: len(window[1])), len(batches), IGNORED_LABEL)
+            batches = [pairs + own for pairs, own in zip(batches, bare, strict=True)]
+            rng.shuffle(batches)
         return batches
 
     def _example(self, row: Row, rng: random.Random) -> tuple[list[int], str] | None:
         mix, vocabulary, (source, target, *_) = self.mix, self.vocabulary, row
         if rng.random() < mix.noise_share:
-            source = augment.in_traditional_script(source)
+            source = self._other_script(source)
         source, target = vocabulary.normalise(source), vocabulary.normalise(target)
-        fullness = self.fullness.level(source, target) if self._fixed_fullness is None else self._fixed_fullness
+        fullness = self.fullness.level(source, target) if self.fixed_fullness is None else self.fixed_fullness
         if rng.random() < mix.noise_share and "“" not in source:
             source, target = augment.with_quotes(source, target, rng)
         pair = augment.with_placeholders(source, target, vocabulary.ids, rng.random() < mix.placeholder_share, rng)
@@ -134,6 +135,15 @@ class TrainingPairs:
             source = augment.with_wrong_pause(source, rng)
         genre = row.tag if rng.random() < mix.genre_tag_share else "auto"
         return vocabulary.encode_source(source, genre, fullness), target
+
+
+def _cut(pairs: Sequence[tuple[list[int], list[int]]], count: int, filler: int) -> list[_Arrays]:
+    """So many batches of neighbours, with about as many tokens on the second side, which `filler` pads."""
+    totals = np.cumsum([len(second) for _, second in pairs])
+    starts = np.searchsorted(totals, np.arange(count) * totals[-1] / count)
+    groups = (pairs[start : max(end, start + 1)] for start, end in zip(starts, [*starts[1:], len(pairs)], strict=True))
+    sides = (zip(*group, strict=True) for group in groups)
+    return [[pad(first).numpy(), pad(second, filler).numpy()] for first, second in sides]
 
 
 def _turns(rows: Sequence[Row], historical_pairs: int, seed: int) -> list[NDArray[np.int64]]:

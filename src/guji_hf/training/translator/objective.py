@@ -15,6 +15,8 @@ from ...core.text.vocabulary import PAD_ID, Vocabulary
 class Batch(NamedTuple):
     source: Tensor  # [B, S]
     target: Tensor  # [B, T], with the end token and without the start token
+    bare: Tensor | None = None  # [windows, tokens], for a model with a pause head
+    marks: Tensor | None = None  # [windows, characters]
 
 
 def pad(sequences: Sequence[list[int]], filler: int = PAD_ID) -> Tensor:
@@ -44,6 +46,7 @@ class Objective(nn.Module):
     ) -> None:
         super().__init__()
         self.model, self.alignment_weight = model, alignment_weight
+        self.samples = bool(sampled_tokens)
         self.label_smoothing, self.drop_worst_share = label_smoothing, drop_worst_share
         shares = (token_counts + 1) ** 0.5
         chances = (sampled_tokens * shares / shares.sum()).clamp_max(1) if sampled_tokens else torch.ones_like(shares)
@@ -58,14 +61,23 @@ class Objective(nn.Module):
         self.register_buffer("characters", torch.tensor(ends), persistent=False)
 
     def forward(self, batch: Batch) -> Tensor:
+        loss = self._translation_loss(batch)
+        if batch.bare is None or batch.marks is None:
+            return loss
+        scores = self.model.pause_scores(batch.bare)
+        return loss + functional.cross_entropy(scores.flatten(0, 1).float(), batch.marks.flatten())
+
+    def _translation_loss(self, batch: Batch) -> Tensor:
         model, real = self.model, batch.target != PAD_ID
         previous = model.prepare_decoder_input_ids_from_labels(batch.target)
         chances = self.chances.clone()
-        for ids in (batch.source, batch.target, previous):
-            chances[ids] = 1
-        chosen = torch.rand_like(chances) < chances
-        place = chosen.cumsum(0) - 1  # of a token among the chosen
-        table = model.encoder.embedding(chosen.nonzero()[:, 0])
+        place = chosen = torch.arange(len(chances), device=chances.device)
+        if self.samples:  # a GPU would wait here for the size of the sample
+            for ids in (batch.source, batch.target, previous):
+                chances[ids] = 1
+            drawn = torch.rand_like(chances) < chances
+            place, chosen = drawn.cumsum(0) - 1, drawn.nonzero()[:, 0]  # of a token among the chosen, and its id
+        table = model.encoder.embedding(chosen)
 
         source_mask = batch.source != PAD_ID
         memory = model.encoder.read(functional.embedding(place[batch.source], table), source_mask)
@@ -82,5 +94,5 @@ class Objective(nn.Module):
             losses = losses * (means.argsort(descending=True).argsort() >= worst)
 
         copies = (self.characters[batch.target][..., None] == batch.source[:, None, None]).any(dim=2)  # [B, T, S]
-        on_copy = (attentions[-1][:, 0] * copies).sum(dim=-1)[copies.any(dim=-1)]
-        return (losses.sum() - self.alignment_weight * (on_copy + 1e-3).log().sum()) / real.sum()
+        on_copy = ((attentions[-1][:, 0] * copies).sum(dim=-1) + 1e-3).log() * copies.any(dim=-1)
+        return (losses.sum() - self.alignment_weight * on_copy.sum()) / real.sum()

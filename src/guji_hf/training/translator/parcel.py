@@ -3,71 +3,88 @@
 `guji train translator --parcel` writes one. On the host: python -m guji_hf.training.translator.parcel RUN [MINUTES]
 """
 
+import json
 import logging
+import lzma
+import random
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
-
-import numpy as np
-import torch
 
 from ...core.errors import GujiError
 from ...core.hf.modeling_translator import GujiTranslatorModel
 from ...core.storage import RECORD, atomic_folder, check_replaceable, read_manifest
 from ...core.text.vocabulary import Vocabulary
+from ...corpus.augment import in_traditional_script
 from ...engines.folder import ModelFolder
 from ...engines.pytorch import load_model, store_model, write_model
 from ..loop import start_accelerator, train
-from .objective import Batch, Objective
+from .batches import Epoch, Row, TrainingPairs
+from .objective import Objective
 from .task import Encoded, mean_loss, translator_task
 
-_COUNTS_FILE = "token-counts.npy"
+ROWS_FILE = "rows.json.xz"
 
 
 def write_parcel(
-    folder: Path,
-    model: GujiTranslatorModel,
-    vocabulary: Vocabulary,
-    epochs: Iterable[Sequence[Batch]],
-    token_counts: torch.Tensor,
-    held_out: Mapping[str, Encoded],
-    **settings: Any,
+    folder: Path, model: GujiTranslatorModel, pairs: TrainingPairs, held_out: Mapping[str, Encoded], **settings: Any
 ) -> None:
     """`settings` are `precision`, `schedule`, `objective`, and the `facts` that the trained translator is to state."""
-    with atomic_folder(folder, "parcel", held_out=held_out, **settings) as draft:
-        write_model(draft, model, model.config, vocabulary, may_pack=False)
-        np.save(draft / _COUNTS_FILE, token_counts.numpy())
-        for number, batches in enumerate(epochs):
-            sides = [side.numpy().astype(np.min_scalar_type(len(vocabulary))) for batch in batches for side in batch]
-            np.savez(draft / f"epoch-{number:02}.npz", *sides)
+    rng = random.Random(pairs.seed)
+    # The host has no OpenCC, so this kind of noise is added once and for all.
+    noisy = [rng.random() < pairs.mix.noise_share for _ in pairs.rows]
+    rows = [
+        row._replace(source=in_traditional_script(row.source)) if is_noisy else row
+        for row, is_noisy in zip(pairs.rows, noisy, strict=True)
+    ]
+    batches = {"batch_tokens": pairs.batch_tokens, "seed": pairs.seed, "fullness": pairs.fixed_fullness}
+    settings |= {"held_out": held_out, "mix": pairs.mix.model_dump(), "batches": batches}
+    with atomic_folder(folder, "parcel", **settings) as draft:
+        write_model(draft, model, model.config, pairs.vocabulary, may_pack=False)
+        write_rows(draft / ROWS_FILE, rows)
+
+
+def write_rows(file: Path, rows: Sequence[Row]) -> None:
+    file.write_bytes(lzma.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode(), preset=3))
+
+
+def read_rows(file: Path) -> list[Row]:
+    return [Row(*row) for row in json.loads(lzma.decompress(file.read_bytes()))]
 
 
 def train_parcel(run: Path, minutes: float | None = None) -> None:
-    """Train `run / "parcel"` into `run / "translator"`. The stored epochs come round in turn, each time reshuffled."""
-    parcel, output = run / "parcel", run / "translator"
+    """Train `run / "parcel"` into `run / "translator"`."""
+    parcel = run / "parcel"
     settings = read_manifest(parcel, "parcel", "Make one with `guji train translator --parcel`.")
-    check_replaceable(output, "translator")
-    folder, files = ModelFolder.open(parcel, "parcel"), sorted(parcel.glob("epoch-*.npz"))
-    model, counts = load_model(folder), torch.from_numpy(np.load(parcel / _COUNTS_FILE))
+    settings["schedule"] |= {"time_limit_s": 60 * minutes} if minutes else {}
+    check_replaceable(run / "translator", "translator")
+    folder = ModelFolder.open(parcel, "parcel")
+    pairs = unpacked_pairs(read_rows(parcel / ROWS_FILE), folder.vocabulary, settings)
+    fit_and_store(load_model(folder), pairs, settings, {"parcel": (parcel / RECORD).read_text("utf-8")}, run)
 
-    def epoch(number: int) -> list[Batch]:
-        with np.load(files[number % len(files)]) as stored:
-            sides = [torch.from_numpy(side.astype(np.int64)) for side in stored.values()]
-        return [Batch(*sides[2 * n : 2 * n + 2]) for n in np.random.default_rng(number).permutation(len(sides) // 2)]
 
+def unpacked_pairs(rows: Sequence[Row], vocabulary: Vocabulary, settings: Mapping[str, Any]) -> TrainingPairs:
+    mix: Any = SimpleNamespace(**settings["mix"])
+    return TrainingPairs(rows, vocabulary, mix, other_script=str, **settings["batches"])
+
+
+def fit_and_store(
+    model: GujiTranslatorModel, pairs: TrainingPairs, settings: Mapping[str, Any], identity: dict[str, Any], run: Path
+) -> None:
     def validate() -> dict[str, float]:
-        return {f"loss_{genre}": mean_loss(model, pairs) for genre, pairs in settings["held_out"].items()}
+        return {f"loss_{genre}": mean_loss(model, own) for genre, own in settings["held_out"].items()}
 
-    objective = Objective(model, folder.vocabulary, counts, **settings["objective"])
-    task = translator_task("translator", objective, epoch, validate, {"parcel": (parcel / RECORD).read_text("utf-8")})
-    schedule: Any = SimpleNamespace(**settings["schedule"] | ({"time_limit_s": 60 * minutes} if minutes else {}))
+    objective = Objective(model, pairs.vocabulary, pairs.token_counts, **settings["objective"])
+    task = translator_task("translator", objective, partial(Epoch, pairs), validate, identity)
+    schedule: Any = SimpleNamespace(**settings["schedule"])
     accelerator = start_accelerator(settings["precision"], run)
     scores = train(task, schedule, accelerator, run)
     if accelerator.is_main_process:
         facts = settings["facts"] | {"validation": scores}
-        store_model(output, "translator", model, model.config, folder.vocabulary, facts)
+        store_model(run / "translator", "translator", model, model.config, pairs.vocabulary, facts)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from ...core.text.vocabulary import Vocabulary
 from ...corpus.augment import couplets
 from ...corpus.quotes import restore_quotes
 from ...corpus.sources import VERSE_BOOK
+from ...corpus.splits import ANTHOLOGY_SPLIT
 from ...corpus.synonyms import learn_synonyms, with_synonyms
 from ...engines.model import own_or_bundled
 from ..recipe import Mix
@@ -66,6 +67,7 @@ def mixed_rows(
     }
     sizes = Counter(row.book for row in rows if row.genre == "non-historical")
     extra = {book: mix.small_book_repeats for book, size in sizes.items() if size < _SMALL_BOOK_PAIRS}
+    extra[ANTHOLOGY_SPLIT] = mix.anthology_repeats
     mixed = [_with_stop(row) for row in rows for _ in range(repeats[row.genre] * extra.get(row.book, 1))]
     lines = [(row.source, row.target) for row in rows if row.genre == "verse"]
     mixed += [Row(*pair, "verse") for _ in range(mix.couplet_repeats) for pair in couplets(lines, rng)]

@@ -17,7 +17,7 @@ from ...core.stages.routing import GENRES
 from ...core.storage import atomic_folder, check_replaceable
 from ...core.text.vocabulary import Vocabulary
 from ...corpus.prepare import corpus_fingerprint, load_corpus
-from ...corpus.splits import VERSE_SPLIT
+from ...corpus.splits import ANTHOLOGY_SPLIT, VERSE_SPLIT
 from ...engines.folder import BUNDLED, ModelFolder
 from ...engines.model import open_model
 from ...engines.pytorch import load_model, store_model
@@ -61,6 +61,8 @@ def train_translator(
     splits = load_corpus(corpus)
     if not len(splits["validation"]):
         raise GujiError(f"No chapter of {corpus} falls in the validation split. Prepare a larger corpus.")
+    if settings.mix.anthology_repeats and ANTHOLOGY_SPLIT not in splits:
+        raise GujiError(f"The recipe uses the anthology's pairs, which {corpus} lacks. Prepare it with --canon.")
     if settings.mix.distilled_pairs and not start:
         raise GujiError("The recipe distils a trained translator. Name one with --start.")
     earlier = open_model(start).translators if start else {}
@@ -77,7 +79,10 @@ def train_translator(
             vocabulary, skipgram, origin = _first_embeddings(embeddings, key, settings)
         # Each stage of a long training meets the pairs in an order of its own.
         seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
-        rows = mixed_rows(rows_of(splits["train"], key), settings.mix, vocabulary, skipgram, run, seed)
+        rows = rows_of(splits["train"], key)
+        if settings.mix.anthology_repeats:
+            rows += rows_of(splits[ANTHOLOGY_SPLIT], key)
+        rows = mixed_rows(rows, settings.mix, vocabulary, skipgram, run, seed)
         held_out, taught = held_out_rows(splits["validation"], key, settings.validation_sentences), None
         if VERSE_SPLIT in splits and key != "historical":
             held_out += held_out_rows(splits[VERSE_SPLIT], SHARED, settings.validation_sentences // 2)
@@ -110,9 +115,7 @@ def train_translator(
             write_parcel(
                 run / "parcel",
                 model,
-                vocabulary,
-                pairs.different_epochs(),
-                pairs.token_counts,
+                pairs,
                 encoded_by_genre(held_out, vocabulary, settings),
                 precision=recipe.precision,
                 schedule=settings.schedule.model_dump(),

@@ -49,10 +49,8 @@ class Attention(nn.Module):
     def _split(self, hidden: Tensor) -> Tensor:
         return hidden.unflatten(-1, (self.heads, -1))  # [B, T, H, D/H]
 
-    def _attend(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Take [B, H, length, D/H] each; return the output and the weights, [B, H, T, S]."""
-        weights = ((query * query.shape[-1] ** -0.5) @ key.mT + mask).softmax(dim=-1)
-        return self.output((weights.to(value.dtype) @ value).transpose(1, 2).flatten(2)), weights
+    def _join(self, heads: Tensor) -> Tensor:
+        return self.output(heads.transpose(1, 2).flatten(2))  # from [B, H, T, D/H]
 
 
 def _for_products(hidden: Tensor) -> Tensor:
@@ -69,7 +67,7 @@ class SelfAttention(Attention):
         value = self._split(self.value(hidden)).transpose(1, 2)
         if cache is not None:
             key, value = cache.self_attention_cache.update(key, value, layer)
-        return self._attend(query, key, value, mask)[0]
+        return self._join(functional.scaled_dot_product_attention(query, key, value, mask))
 
 
 class CrossAttention(Attention):
@@ -83,7 +81,9 @@ class CrossAttention(Attention):
             if cache is not None:
                 cache.cross_attention_cache.update(key, value, layer)
                 cache.is_updated[layer] = True
-        return self._attend(self._split(self.query(hidden)).transpose(1, 2), key, value, mask)
+        query = self._split(self.query(hidden)).transpose(1, 2)
+        weights = ((query * query.shape[-1] ** -0.5) @ key.mT + mask).softmax(dim=-1)  # [B, H, T, S]
+        return self._join(weights.to(value.dtype) @ value), weights
 
 
 class FeedForward(nn.Module):
