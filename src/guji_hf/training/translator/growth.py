@@ -1,6 +1,6 @@
 """Fit a trained translator to a recipe's sizes.
 
-A narrow one can grow deeper or wider without changing what it computes. One made of a BERT can lose decoder layers.
+A narrow one can grow deeper or wider without changing what it computes. Either kind can lose layers.
 """
 
 import re
@@ -23,8 +23,8 @@ def grown(model: GujiTranslatorModel, architecture: Architecture | BertArchitect
     if old.backbone == wanted.get("backbone") == "bert":
         return _with_fewer_layers(model, wanted)
     for key, value in ({"backbone": "narrow"} | wanted).items():
-        may_grow = key == "feed_forward_size" or (key.endswith("_layers") and getattr(old, key) > 1)
-        if key != "dropout" and (value < getattr(old, key) if may_grow else value != getattr(old, key)):
+        is_free = key == "dropout" or (key.endswith("_layers") and getattr(old, key) > 1)
+        if not is_free and (value < getattr(old, key) if key == "feed_forward_size" else value != getattr(old, key)):
             raise GujiError(f"The model to start from has {key} {getattr(old, key)}, which cannot become {value}.")
     new = GujiTranslatorModel(GujiTranslatorConfig.from_dict(old.to_dict() | wanted))
     trained = model.state_dict()
@@ -35,6 +35,7 @@ def grown(model: GujiTranslatorModel, architecture: Architecture | BertArchitect
             # The first layer has no rotary positions and the last one aligns, so both keep their places.
             places = [round(number * (now - 1) / max(1, before - 1)) for number in range(before)]
             number = next(number for number, place in enumerate(places) if place >= int(layer[2]))
+            number = before - 1 if int(layer[2]) == now - 1 else number
             origin, fresh = f"{layer[1]}.layers.{number}{name[layer.end() :]}", places[number] != int(layer[2])
         if name.endswith("output.weight"):
             weight.zero_()

@@ -3,9 +3,9 @@
 `guji train translator --parcel` writes one. On the host: python -m guji_hf.training.translator.parcel RUN [MINUTES]
 """
 
+import bz2
 import json
 import logging
-import lzma
 import random
 import sys
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ from .batches import Epoch, Row, TrainingPairs
 from .objective import Objective
 from .task import Encoded, mean_loss, translator_task
 
-ROWS_FILE = "rows.json.xz"
+ROWS_FILE = "rows.json.bz2"
 
 
 def write_parcel(
@@ -48,11 +48,11 @@ def write_parcel(
 
 
 def write_rows(file: Path, rows: Sequence[Row]) -> None:
-    file.write_bytes(lzma.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode(), preset=3))
+    file.write_bytes(bz2.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode("utf-16")))
 
 
 def read_rows(file: Path) -> list[Row]:
-    return [Row(*row) for row in json.loads(lzma.decompress(file.read_bytes()))]
+    return [Row(*row) for row in json.loads(bz2.decompress(file.read_bytes()))]
 
 
 def train_parcel(run: Path, minutes: float | None = None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
+from ...core.decode.checks import Checker
 from ...core.hf.modeling_translator import GujiTranslatorModel
 from ...core.hf.torch_engine import TorchEngine
 from ...core.text.vocabulary import Vocabulary
@@ -22,6 +23,16 @@ def translations(model: GujiTranslatorModel, vocabulary: Vocabulary, rows: Seque
             for number, ids in zip(numbers, engine.greedy(sources), strict=True):
                 found[number] = vocabulary.decode(ids)
     return found
+
+
+def with_targets(rows: Sequence[Row], targets: Sequence[str], vocabulary: Vocabulary, checker: Checker) -> list[Row]:
+    """The rows with the teacher's targets, less those that break a rule: the pupil should not need a retry."""
+    pairs = zip(rows, targets, strict=True)
+    return [
+        row._replace(target=target)
+        for row, target in pairs
+        if not checker.broken(vocabulary.normalise(row.source), target)
+    ]
 
 
 def _batches(rows: Sequence[Row], characters: int) -> Iterator[list[int]]:
