@@ -10,7 +10,7 @@ from ...core.hf.torch_engine import TorchEngine
 from ...core.text.vocabulary import Vocabulary
 from .batches import Row
 
-_BATCH_CHARACTERS = {"cpu": 2_000, "cuda": 150_000}
+_BATCH_CHARACTERS = {"cpu": 2_000, "cuda": 300_000}
 
 
 def translations(model: GujiTranslatorModel, vocabulary: Vocabulary, rows: Sequence[Row], fullness: int) -> list[str]:
