@@ -163,7 +163,7 @@ def _load(stored: StoredModel, engine: str, device: str) -> Components:
     """A damaged model is refused here, by the name of its folder, and not in the middle of a translation."""
     with explained(f"Cannot read the model in {stored.path}", CURE):
         settings = {key: DecodingSettings.from_manifest(folder.manifest) for key, folder in stored.translators.items()}
-        names = NameWeights(**{name: table.ravel().data for name, table in stored.tables("names").weights().items()})
+        names = NameWeights.of(stored.tables("names").weights())
         router, language = (Router(stored.tables(kind).weights()["weights"].ravel()) for kind in ("router", "language"))
         if not (router.weights.size and language.weights.size):
             raise ValueError("its router or its language model has no weights")

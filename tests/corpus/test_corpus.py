@@ -1,3 +1,4 @@
+import json
 import random
 import shutil
 import threading
@@ -241,6 +242,19 @@ def test_held_out_verse_is_a_split_of_its_own(upstream, tmp_path):
     assert list(splits["verse"]["source"]) == ["孤舟过小溪"]
     assert [row["source"] for row in splits["train"] if row["book"] == VERSE_BOOK] == ["明月照大江"]
     assert len(splits["train"]) > 1000
+
+
+def test_the_added_splits_hold_nothing_that_is_held_out_or_already_there(upstream, tmp_path):
+    verse, canon = tmp_path / "verse", tmp_path / "canon.jsonl"
+    shutil.copytree(upstream / "verse", verse)
+    row = {"translation": "明亮的月光照着大江。", "choices": ["孤舟过小溪", "明月照大江", "白云满远山"], "answer": 1}
+    (verse / "train.jsonl").write_text(json.dumps(row))
+    canon.write_text(json.dumps({"title": "论语", "paragraphs": ["子曰：“学而时习之，不亦说乎？”", "晏伐齐。"]}))
+    splits, _ = prepare(str(upstream / "corpus"), str(verse), tmp_path / "corpus", canon)
+    assert [row["source"] for row in splits["untranslated"] if row["book"] == VERSE_BOOK] == ["白云满远山。"]
+    (pair,) = splits["anthology"]
+    assert pair["source"] == "子曰：“学而时习之，不亦说乎？"
+    assert pair["target"].startswith("孔子说：“") and pair["target"].endswith("？")
 
 
 @given(st.integers())

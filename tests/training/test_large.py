@@ -13,6 +13,8 @@ from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from guji_hf import GujiError, Translator
 from guji_hf.core.hf.torch_engine import TorchEngine
+from guji_hf.corpus.prepare import load_corpus, save_corpus
+from guji_hf.corpus.sources import Pair
 from guji_hf.engines import weights
 from guji_hf.engines.ct2 import Ct2Engine
 from guji_hf.engines.folder import BUNDLED, ModelFolder
@@ -22,6 +24,7 @@ from guji_hf.training.recipe import BertArchitecture, changed, load_recipe
 from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.from_bert import translator_from_bert
 from guji_hf.training.translator.objective import pad
+from guji_hf.training.translator.pauses import bare_and_marks
 from guji_hf.training.translator.rows import mixed_rows
 
 TEXTS = ["齐伐鲁。", "楚守燕，秦至。", "越伐蜀，卫守。"]
@@ -149,6 +152,35 @@ def test_a_parcel_trains_on_a_bare_host_and_the_decoder_can_then_lose_a_layer(re
     before, after = (load_model(ModelFolder.open(run / "translator")).decoder for run in (tmp_path, places["run"]))
     assert len(after.cross_attentions) == 2
     assert torch.allclose(after.cross_attentions[1].key.weight, before.cross_attentions[2].key.weight, atol=1e-3)
+
+
+def test_the_encoder_learns_pauses_beside_translation(rebuilt, bert, tmp_path):
+    head = {"translator": {"model": {"has_pause_head": True}, "mix": {"pause_share": 0.5}}}
+    recipe = changed(toy_recipe(bert, [0, 2], steps=300), head)
+    train_part("translator", recipe, corpus=rebuilt / "work/corpus", run=tmp_path, treebank=None)
+    folder = ModelFolder.open(tmp_path / "translator")
+    run = "炯伐鲁、楚，克之。炯守越、齐，乃还。"
+    bare, marks = bare_and_marks(run, folder.vocabulary)
+    scores = load_model(folder).pause_scores(pad([folder.vocabulary.encode_source(bare, "auto", 0)]))
+    assert scores[0].argmax(dim=-1).tolist() == marks
+
+
+def test_a_parcel_is_taught_on_the_bare_host(rebuilt, tmp_path):
+    """The teacher is the toy model, and every target in the corpus is wrong."""
+    splits = load_corpus(rebuilt / "work/corpus")
+    pairs = {
+        split: [Pair(row["source"], "防守。", row["book"], row["chapter"], row["line"]) for row in splits[split]]
+        for split in ("train", "validation")
+    }
+    save_corpus(pairs, tmp_path / "corpus")
+    teacher = str(rebuilt / "bundled/translator")
+    recipe = changed(load_recipe(str(toy.RECIPE)), {"translator": {"teacher": teacher, "schedule": {"steps": 60}}})
+    train_part(
+        "translator", recipe, corpus=tmp_path / "corpus", run=tmp_path, treebank=None, start=teacher, parcel=True
+    )
+    done = python("-c", BARE_HOST, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "攻打" in Translator(tmp_path / "translator").translate("晏伐齐。").text
 
 
 def test_the_large_recipe_leaves_out_targets_that_add_a_name(vocabulary):

@@ -23,7 +23,7 @@ _FULL_WIDTH = str.maketrans(",;:!()﹐﹑﹔﹕﹖﹗∶", "，；：！（）�
 # Elsewhere than at the end, "?" mostly stands for a character lost in conversion.
 _QUESTION_MARK = re.compile(r"\?(?=\s*$)")
 _GLOSS = re.compile("（[^（）]*）")
-_DEBRIS = re.compile(f"[^{HAN}{MARKS}]")
+DEBRIS = re.compile(f"[^{HAN}{MARKS}]")
 # The least support that a pair needs. Verse is translated freely, and the histories can spare their doubtful pairs.
 _LEAST_MEAN = {"historical": 0.6, "non-historical": 0.25, "verse": 0.0}
 _WEAKEST_SOURCE, _WEAKEST_TARGET = -4.5, -6.0
@@ -54,7 +54,7 @@ def clean(chapters: Sequence[Sequence[Pair]], held_out: Sequence[Pair]) -> tuple
         "empty": lambda pair: not han_only(pair.source) or not han_only(pair.target),
         "source held out": leaks,
         "duplicate": lambda pair: firsts[pair.source, pair.target] is not pair,
-        "debris": lambda pair: _DEBRIS.search(pair.source + pair.target),
+        "debris": lambda pair: DEBRIS.search(pair.source + pair.target),
         "target copies source": lambda pair: copying.copies(pair.source, pair.target),
         "half translated": lambda pair: copying.half_translates(pair.source, pair.target),
         "length ratio": _has_wrong_length,

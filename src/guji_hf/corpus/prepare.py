@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,8 @@ from ..core.errors import explained
 from ..core.storage import atomic_folder, check_replaceable, read_manifest
 from .cleaning import CleaningReport, clean, leak_rule
 from .sources import CCPM_URL, CLASSICAL_MODERN_URL, Pair, read_ccpm, read_classical_modern
-from .splits import ANTHOLOGY_SPLIT, SPLITS, VERSE_SPLIT, genre_of, split_of
+from .splits import ANTHOLOGY_SPLIT, SPLITS, UNTRANSLATED_SPLIT, VERSE_SPLIT, genre_of, split_of
+from .untranslated import untranslated
 
 _FEATURES = Features(
     source=Value("string"),
@@ -34,15 +35,16 @@ def prepare(
         from .anthology import anthology_pairs  # only this needs CTranslate2
     anthology = anthology_pairs(canon) if canon else []
     prose = read_classical_modern(corpus or CLASSICAL_MODERN_URL)
-    found = read_ccpm(verse or CCPM_URL) + prose
+    poems, lines = read_ccpm(verse or CCPM_URL)
     chapters: dict[str, list[list[Pair]]] = {split: [] for split in (*SPLITS, VERSE_SPLIT)}
-    for chapter in filter(None, found):
+    for chapter in filter(None, poems + prose):
         chapters[split_of(chapter[0].book, chapter[0].chapter)].append(chapter)
     training = chapters.pop("train")
     held_out = {split: [pair for chapter in own for pair in chapter] for split, own in chapters.items()}
     unseen = [pair for own in held_out.values() for pair in own]
     train, report = clean(training, unseen)
-    added = {ANTHOLOGY_SPLIT: list(filterfalse(leak_rule(unseen), anthology))} if canon else {}
+    added = {UNTRANSLATED_SPLIT: untranslated(chain.from_iterable(training), lines, train), ANTHOLOGY_SPLIT: anthology}
+    added = {split: list(filterfalse(leak_rule(unseen), own)) for split, own in added.items() if own}
     return save_corpus({"train": train, **held_out, **added}, output, **vars(report)), report
 
 

@@ -60,20 +60,21 @@ def read_classical_modern(location: str) -> list[list[Pair]]:
     return chapters
 
 
-def read_ccpm(location: str) -> list[list[Pair]]:
-    """Return the verse pairs, with one chapter for each upstream file that has answers."""
+def read_ccpm(location: str) -> tuple[list[list[Pair]], list[str]]:
+    """Return the verse pairs, with one chapter for each upstream file that has answers, and all lines to train on."""
     cure = "Give the CCPM repository as a folder, an archive or a URL."
-    chapters = {}
+    chapters, lines = {}, []
     with explained(f"Cannot read the verse {location}", cure):
         for name, content in _files(location, _VERSE_FILE):
-            rows = map(json.loads, (gzip.decompress(content) if name[2] else content).splitlines())
+            rows = list(map(json.loads, (gzip.decompress(content) if name[2] else content).splitlines()))
             chapters[name[1]] = [
                 Pair(row["choices"][row["answer"]], row["translation"], VERSE_BOOK, name[1], line)
                 for line, row in enumerate(rows, 1)
             ]
+            lines += [line for row in rows for line in row["choices"] if name[1] == "train"]
     if not chapters:
         raise GujiError(f"{location} has no train.jsonl or valid.jsonl. {cure}")
-    return [chapters[name] for name in sorted(chapters)]
+    return [chapters[name] for name in sorted(chapters)], lines
 
 
 def _files(location: str, wanted: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:

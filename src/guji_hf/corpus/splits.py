@@ -8,6 +8,7 @@ from .sources import VERSE_BOOK
 SPLITS = ("train", "validation", "test")
 VERSE_SPLIT = "verse"  # validation for verse; a corpus of format 1 lacks it
 ANTHOLOGY_SPLIT = "anthology"  # more pairs to train on, if the canon was given
+UNTRANSLATED_SPLIT = "untranslated"  # more sources for a teacher; a corpus of format 1 lacks it
 _BUCKETS = {57: "validation", 64: "test"}
 _HISTORIES = frozenset(
     "史记 汉书 后汉书 三国志 晋书 宋书 南齐书 梁书 陈书 魏书 北齐书 周书 隋书 南史 北史 旧唐书 新唐书 "

@@ -32,7 +32,9 @@ def draw_sample(recipe: Recipe, corpus: Path, output: Path) -> None:
             raise GujiError(f"{output.parent} was begun with another corpus, recipe or BERT. {cure}")
         return
 
-    rows = {split: rows_of(running_text(pairs), SHARED) for split, pairs in load_corpus(corpus).items()}
+    rows = {
+        split: rows_of(running_text(pairs), SHARED) for split, pairs in load_corpus(corpus).items() if split in SPLITS
+    }
     # The bundled translator's vectors say which characters are near enough to be synonyms.
     bundled = ModelFolder.open(BUNDLED / "translator")
     vectors = as_tensors(bundled.weights(_SKIPGRAM))[_SKIPGRAM]

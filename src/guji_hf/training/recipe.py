@@ -124,6 +124,7 @@ class TranslatorRecipe(Section):
     bert: str
     batch_tokens: PositiveInt
     sampled_tokens: NonNegativeInt
+    teacher: str = ""
     start_share: Share = 0.0
     alignment_weight: NonNegativeFloat
     fullness: Annotated[int, Field(ge=0, lt=len(FULLNESS_TAGS))]

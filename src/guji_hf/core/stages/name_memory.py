@@ -6,7 +6,7 @@ A person is meant only within their passage: the sentences that keep mentioning 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -41,6 +41,11 @@ class NameWeights(NamedTuple):
     uses: Sequence[float]
     # By `spread_slot`: log2 of the number of chapters with a character or a pair. Words are everywhere, names are not.
     spread: Sequence[int]
+
+    @classmethod
+    def of(cls, tables: Mapping[str, Any]) -> "NameWeights":
+        """From the stored arrays. Single weights are read faster through a memoryview."""
+        return cls(**{name: table.ravel().data for name, table in tables.items()})
 
     def spread_of(self, characters: str) -> int:
         return int(self.spread[spread_slot(ord(characters[0]), ord(characters[1:] or "\0"))])

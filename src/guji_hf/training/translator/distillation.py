@@ -4,11 +4,9 @@ Training on those lets greedy decoding find what otherwise takes a wide beam and
 the padding that loose and misaligned references teach, since a padded candidate is never the nearest.
 """
 
-import json
-import logging
 import random
 from collections.abc import Sequence
-from hashlib import sha256
+from functools import partial
 from pathlib import Path
 
 from accelerate import Accelerator
@@ -17,32 +15,22 @@ from sacrebleu.metrics import CHRF
 from ...core.decode.decoding import Decoding
 from ...core.decode.engine import Hypothesis
 from ...core.stages.routing import GENRES
-from ...core.storage import atomic_file, write_json
 from ...core.text.vocabulary import FULLNESS_TAGS
 from ...corpus.augment import with_placeholders
 from ...translator import Translator
 from .batches import Row
+from .teaching import in_chunks
 
-log = logging.getLogger(__name__)
 _SEARCHES = ((0, 1), (0, 4), (2, 2))  # how much fuller than usual, and the beam
 _CHUNK_PAIRS = 8000
 _NEARNESS = CHRF(char_order=4, beta=1)  # added text costs as much as missing text
 
 
 def distilled_rows(rows: Sequence[Row], start: Path, key: str, accelerator: Accelerator, run: Path) -> list[Row]:
-    """The processes share the work, and keep it in `run` chunk by chunk, so that a stopped run goes on."""
-    teacher, kept = Translator(start, memory=False), run / "distilled"
-    decoding, origin = teacher.pipeline.network.decodings[key if key in GENRES else GENRES[0]], teacher.fingerprint()
-    chunks = [rows[first : first + _CHUNK_PAIRS] for first in range(0, len(rows), _CHUNK_PAIRS)]
-    files = [kept / f"{sha256(repr((origin, chunk)).encode()).hexdigest()[:32]}.json" for chunk in chunks]
-    kept.mkdir(parents=True, exist_ok=True)
-    for number in range(accelerator.process_index, len(chunks), accelerator.num_processes):
-        if not files[number].exists():
-            log.info("translator: decoding chunk %d of %d", number + 1, len(chunks))
-            with atomic_file(files[number]) as draft:
-                write_json(draft, nearest_translations(chunks[number], decoding))
-    accelerator.wait_for_everyone()
-    return [Row(*row) for file in files for row in json.loads(file.read_bytes())]
+    teacher = Translator(start, memory=False)
+    decoding = teacher.pipeline.network.decodings[key if key in GENRES else GENRES[0]]
+    work = partial(nearest_translations, teacher=decoding)
+    return in_chunks(rows, _CHUNK_PAIRS, work, teacher.fingerprint(), accelerator, run)
 
 
 def nearest_translations(rows: Sequence[Row], teacher: Decoding) -> list[Row]:

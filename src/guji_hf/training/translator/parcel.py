@@ -25,12 +25,19 @@ from ..loop import start_accelerator, train
 from .batches import Epoch, Row, TrainingPairs
 from .objective import Objective
 from .task import Encoded, mean_loss, translator_task
+from .teaching import taught_rows
 
 ROWS_FILE = "rows.json.bz2"
+_TEACHER = "teacher"
 
 
 def write_parcel(
-    folder: Path, model: GujiTranslatorModel, pairs: TrainingPairs, held_out: Mapping[str, Encoded], **settings: Any
+    folder: Path,
+    model: GujiTranslatorModel,
+    pairs: TrainingPairs,
+    held_out: Mapping[str, Encoded],
+    teacher: ModelFolder | None,
+    **settings: Any,
 ) -> None:
     """`settings` are `precision`, `schedule`, `objective`, and the `facts` that the trained translator is to state."""
     rng = random.Random(pairs.seed)
@@ -45,6 +52,10 @@ def write_parcel(
     with atomic_folder(folder, "parcel", **settings) as draft:
         write_model(draft, model, model.config, pairs.vocabulary, may_pack=False)
         write_rows(draft / ROWS_FILE, rows)
+        if teacher:
+            with atomic_folder(draft / _TEACHER, "translator", **teacher.manifest) as own:
+                weights = load_model(teacher)
+                write_model(own, weights, weights.config, teacher.vocabulary, may_pack=False)
 
 
 def write_rows(file: Path, rows: Sequence[Row]) -> None:
@@ -61,8 +72,12 @@ def train_parcel(run: Path, minutes: float | None = None) -> None:
     settings = read_manifest(parcel, "parcel", "Make one with `guji train translator --parcel`.")
     settings["schedule"] |= {"time_limit_s": 60 * minutes} if minutes else {}
     check_replaceable(run / "translator", "translator")
-    folder = ModelFolder.open(parcel, "parcel")
-    pairs = unpacked_pairs(read_rows(parcel / ROWS_FILE), folder.vocabulary, settings)
+    folder, rows = ModelFolder.open(parcel, "parcel"), read_rows(parcel / ROWS_FILE)
+    if (parcel / _TEACHER).exists():
+        rows = taught_rows(
+            rows, ModelFolder.open(parcel / _TEACHER), start_accelerator(settings["precision"], run), run
+        )
+    pairs = unpacked_pairs(rows, folder.vocabulary, settings)
     fit_and_store(load_model(folder), pairs, settings, {"parcel": (parcel / RECORD).read_text("utf-8")}, run)
 
 

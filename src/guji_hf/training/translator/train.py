@@ -17,7 +17,7 @@ from ...core.stages.routing import GENRES
 from ...core.storage import atomic_folder, check_replaceable
 from ...core.text.vocabulary import Vocabulary
 from ...corpus.prepare import corpus_fingerprint, load_corpus
-from ...corpus.splits import ANTHOLOGY_SPLIT, VERSE_SPLIT
+from ...corpus.splits import ANTHOLOGY_SPLIT, UNTRANSLATED_SPLIT, VERSE_SPLIT
 from ...engines.folder import BUNDLED, ModelFolder
 from ...engines.model import open_model
 from ...engines.pytorch import load_model, store_model
@@ -31,6 +31,7 @@ from .growth import grown
 from .initial_weights import new_translator
 from .parcel import write_parcel
 from .rows import held_out_rows, mixed_rows, rows_of
+from .teaching import taught_rows
 
 _COMMON_CHARACTERS = 1200
 _KEPT_SHARE = 0.85
@@ -69,6 +70,7 @@ def train_translator(
     if earlier and not settings.separate and SHARED not in earlier:
         raise GujiError(f"{start} has a translator for each genre. Start from one of the folders in it.")
 
+    teacher = next(iter(open_model(settings.teacher).translators.values())) if settings.teacher else None
     trained, accelerator = {}, start_accelerator(recipe.precision, run)
     for key in keys:
         folder = earlier.get(key) or earlier.get(SHARED)
@@ -82,6 +84,8 @@ def train_translator(
         rows = rows_of(splits["train"], key)
         if settings.mix.anthology_repeats:
             rows += rows_of(splits[ANTHOLOGY_SPLIT], key)
+        if teacher and UNTRANSLATED_SPLIT in splits:
+            rows += rows_of(splits[UNTRANSLATED_SPLIT], key)
         rows = mixed_rows(rows, settings.mix, vocabulary, skipgram, run, seed)
         held_out, taught = held_out_rows(splits["validation"], key, settings.validation_sentences), None
         if VERSE_SPLIT in splits and key != "historical":
@@ -93,6 +97,8 @@ def train_translator(
             rows = distilled_rows(sample, start, key, accelerator, run)
             before = validate(model, vocabulary, held_out, settings).get("log_probability", 0)
             taught = before * DecodingSettings.from_manifest(folder.manifest).sharpness
+        if teacher and not parcel:
+            rows = taught_rows(rows, teacher, accelerator, run)
         fullness = None if settings.mix.fullness_tags else settings.fullness
         pairs = TrainingPairs(rows, vocabulary, settings.mix, settings.batch_tokens, seed, fullness)
         set_seed(recipe.seed)
@@ -105,7 +111,7 @@ def train_translator(
         facts = {
             "fullness": settings.fullness,
             "longest_source": settings.mix.longest_source,
-            "always_copied": _always_copied(pairs.rows, vocabulary),
+            "always_copied": _always_copied([row for row in pairs.rows if row.target], vocabulary),
             "recipe": settings.model_dump() | {"bert": model.config.bert_name},
             "earlier_stages": [*folder.manifest.get("earlier_stages", []), folder.manifest.get("recipe")]
             if folder
@@ -117,6 +123,7 @@ def train_translator(
                 model,
                 pairs,
                 encoded_by_genre(held_out, vocabulary, settings),
+                teacher,
                 precision=recipe.precision,
                 schedule=settings.schedule.model_dump(),
                 objective=settings.model_dump(include=OBJECTIVE_KEYS),
