@@ -17,6 +17,7 @@ from .core.results import Classification, Sentence, Translation
 from .core.stages.context import Scope
 from .core.stages.memory.anthology import ANTHOLOGY_FOLDER, open_anthology
 from .core.stages.name_memory import FEATURE_SLOTS, SPREAD_SLOTS, NameWeights
+from .core.stages.punctuation import PauseModel
 from .core.stages.routing import GenreModel, Router
 from .engines.ct2 import Ct2Engine, Ct2PauseModel
 from .engines.folder import BUNDLED, CURE, ModelFolder
@@ -169,15 +170,25 @@ def _load(stored: StoredModel, engine: str, device: str) -> Components:
             raise ValueError("its router or its language model has no weights")
         if min(len(names.people), len(names.uses)) < FEATURE_SLOTS or len(names.spread) < SPREAD_SLOTS:
             raise ValueError("its name memory has too few weights")
+    engines = {key: _engine(engine, folder, device) for key, folder in stored.translators.items()}
     return Components(
         stored.vocabulary,
-        {key: (_engine(engine, folder, device), settings[key]) for key, folder in stored.translators.items()},
-        Ct2PauseModel(partial(stored.network, "punctuator")),
+        {key: (own, settings[key]) for key, own in engines.items()},
+        _pause_model(stored, next(iter(engines.values()))),
         names,
         router,
         language,
         _ANTHOLOGY,
     )
+
+
+def _pause_model(stored: StoredModel, first_engine: Any) -> PauseModel:
+    """The PyTorch engine already holds the encoder that a pause head reads."""
+    if isinstance(first_engine, Ct2Engine) or not stored.uses_pause_head:
+        return Ct2PauseModel(stored.punctuator)
+    from .core.hf.modeling_punctuator import head_chances
+
+    return partial(head_chances, first_engine.model, stored.vocabulary)
 
 
 def _engine(name: str, folder: ModelFolder, device: str) -> Engine:

@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
 import ctranslate2
@@ -15,19 +16,21 @@ from ..core.storage import atomic_file
 from .folder import CURE, ModelFolder
 
 log = logging.getLogger(__name__)
+Role = Literal["translator", "punctuator"]  # a translator with a pause head is converted once for each
+HEAD_FILE = "head.safetensors"  # among a punctuator's files: the `weight` and `bias` that score the marks
 
 
-def converted_files(folder: ModelFolder, precision: str) -> dict[str, bytes]:
+def converted_files(folder: ModelFolder, role: Role, precision: str) -> dict[str, bytes]:
     """The files of the CTranslate2 model. A damaged or unwritable cache costs time and nothing else."""
-    key = sha256(repr((ctranslate2.__version__, precision, folder.config, folder.vocabulary.tokens)).encode())
+    key = sha256(repr((ctranslate2.__version__, role, precision, folder.config, folder.vocabulary.tokens)).encode())
     key.update(folder.fingerprint().encode() + Path(__file__).with_name("convert.py").read_bytes())
     archive = Path(os.environ.get("GUJI_CACHE") or user_cache_path("guji-hf", False)) / f"{key.hexdigest()[:32]}.zip"
     with suppress(OSError, BadZipFile), ZipFile(archive) as cached:
         return {name: cached.read(name) for name in cached.namelist()}
 
     if folder.config.get("backbone") == "bert":  # the small models take a moment
-        log.info("guji: unpacking the translator for this computer, into %s ...", archive.parent)
-    files = _convert(folder, precision)
+        log.info("guji: unpacking the %s for this computer, into %s ...", role, archive.parent)
+    files = _convert(folder, role, precision)
     with suppress(OSError):
         archive.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(archive, str(os.getpid())) as draft, ZipFile(draft, "w") as cached:
@@ -36,12 +39,12 @@ def converted_files(folder: ModelFolder, precision: str) -> dict[str, bytes]:
     return files
 
 
-def _convert(folder: ModelFolder, precision: str) -> dict[str, bytes]:
+def _convert(folder: ModelFolder, role: Role, precision: str) -> dict[str, bytes]:
     from tempfile import TemporaryDirectory
 
     from .convert import convert_punctuator, convert_translator  # imports torch, if that is installed
 
-    convert = convert_translator if folder.manifest["format"] == "translator" else convert_punctuator
+    convert = convert_translator if role == "translator" else convert_punctuator
     with TemporaryDirectory() as draft:
         with explained(f"Cannot read the model in {folder.path}", CURE):
             convert(folder.weights(), folder.config, folder.vocabulary.tokens, Path(draft), precision)

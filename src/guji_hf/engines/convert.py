@@ -1,6 +1,6 @@
 """Build CTranslate2 models from stored weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,18 @@ from ctranslate2.specs import (
 )
 from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
 from numpy.typing import NDArray
+from safetensors.numpy import save
 
 from ..core.decode.positions import MAX_POSITIONS, sinusoids
 from ..core.errors import needs_extra
+from .cache import HEAD_FILE
 from .weights import Weights
 
 Config = Mapping[str, Any]
 
 
 def convert_translator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:
-    stack = _bert_stack if config.get("backbone") == "bert" else _narrow_stack
+    stack = _stack(config)
     encoder = stack(TransformerEncoderSpec, "encoder", weights, config)
     decoder = stack(TransformerDecoderSpec, "decoder", weights, config, alignment_layer=-1, alignment_heads=1)
     table = _folded(weights, config)
@@ -54,12 +56,23 @@ def _folded(weights: Weights, config: Config) -> NDArray[np.float32]:
 
 
 def convert_punctuator(weights: Weights, config: Config, tokens: Sequence[str], folder: Path, precision: str) -> None:
-    added = {"num_source_embeddings": 2, "embeddings_merge": EmbeddingsMerge.ADD}  # the hints go in as token types
-    encoder = _narrow_stack(TransformerEncoderSpec, "encoder", weights, config, **added)
-    encoder.embeddings[0].weight, encoder.embeddings[1].weight = weights["embedding.weight"], weights["hints.weight"]
+    """The encoder of a light punctuator or of a translator with a pause head, and in HEAD_FILE what reads it."""
+    if config.get("has_pause_head"):
+        encoder, head = _stack(config)(TransformerEncoderSpec, "encoder", weights, config), "pause_head"
+        encoder.embeddings[0].weight = _folded(weights, config)
+    else:
+        added = {"num_source_embeddings": 2, "embeddings_merge": EmbeddingsMerge.ADD}  # the hints go in as token types
+        encoder, head = _narrow_stack(TransformerEncoderSpec, "encoder", weights, config, **added), "head"
+        for table, name in zip(encoder.embeddings, ("embedding", "hints"), strict=True):
+            table.weight = weights[f"{name}.weight"]
+    (folder / HEAD_FILE).write_bytes(save({name: weights[f"{head}.{name}"] for name in ("weight", "bias")}))
     spec = TransformerEncoderModelSpec(encoder)
     spec.register_vocabulary(list(tokens))
     _save(spec, config, folder, precision)
+
+
+def _stack(config: Config) -> Callable[..., Any]:
+    return _bert_stack if config.get("backbone") == "bert" else _narrow_stack
 
 
 def _narrow_stack(kind: Any, side: str, weights: Weights, config: Config, **options: int) -> Any:

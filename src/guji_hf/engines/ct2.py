@@ -6,18 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load
 
 from ..core.decode.engine import Hypothesis, by_length, longest_output
 from ..core.errors import GujiError, explained
 from ..core.stages.pause_hints import pause_hints
-from ..core.text.vocabulary import END, NEVER_WRITTEN, TAG_COUNT
-from .cache import converted_files
+from ..core.text.vocabulary import END, NEVER_WRITTEN, TAG_COUNT, Vocabulary
+from .cache import HEAD_FILE, converted_files
 from .folder import ModelFolder
+from .weights import Weights
 
 _BATCH_HYPOTHESES = 64
 _BATCH_WINDOWS = 8
@@ -27,7 +29,7 @@ _MOST_WORKERS = 8
 class Ct2Engine:
     def __init__(self, folder: ModelFolder, device: str = "cpu", precision: str = "int8") -> None:
         self._vocabulary = folder.vocabulary
-        self._translator = _in_each_process(ctranslate2.Translator, folder, device, precision)
+        self._translator = _in_each_process(lambda: _load_translator(folder, device, precision))
 
     def decode(self, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
         return by_length(sources, max(1, _BATCH_HYPOTHESES // beam), lambda batch: self._start(batch, beam))
@@ -72,41 +74,66 @@ class Ct2Engine:
         return np.array(found.attention[0], np.float32)
 
 
+class _Punctuator(NamedTuple):
+    vocabulary: Vocabulary
+    encoder: Any
+    head: Weights
+    ngrams: NDArray[np.float32] | None  # a pause head takes no hints
+
+
 class Ct2PauseModel:
-    """The punctuator. It is loaded when first needed, since punctuated text never needs it."""
+    """A light punctuator, or a translator's encoder and pause head.
+
+    It is loaded when first needed, since punctuated text never needs it.
+    """
 
     def __init__(self, folder: Callable[[], ModelFolder]) -> None:
         self._folder = folder
 
     @cached_property
-    def _parts(self) -> tuple[ModelFolder, Any, dict[str, NDArray[np.float32]]]:
+    def _loaded(self) -> Callable[[], _Punctuator]:
         folder = self._folder()
-        return folder, _in_each_process(ctranslate2.Encoder, folder, "cpu", "int8"), folder.weights("head.", "ngrams")
+        return _in_each_process(lambda: _load_punctuator(folder))
 
     def __call__(self, windows: Sequence[str]) -> list[NDArray[np.float32]]:
-        with ThreadPoolExecutor(self._parts[1]().num_encoders) as pool:
+        with ThreadPoolExecutor(self._loaded().encoder.num_encoders) as pool:
             return by_length(windows, _BATCH_WINDOWS, lambda batch: chain.from_iterable(pool.map(self._read, [batch])))
 
     def _read(self, windows: list[str]) -> NDArray[np.float32]:
-        folder, encoder, head = self._parts
-        states = encoder().forward_batch(
-            [folder.vocabulary.encode_source(window, "auto", 0) for window in windows],
-            token_type_ids=pause_hints(head["ngrams"].ravel(), windows),
+        vocabulary, encoder, head, ngrams = self._loaded()
+        states = encoder.forward_batch(
+            [vocabulary.encode_source(window, "auto", 0) for window in windows],
+            token_type_ids=None if ngrams is None else pause_hints(ngrams, windows),
         )
         # einsum, not @: BLAS would start threads of its own beside the workers.
-        scores = np.einsum("btd,ld->btl", np.asarray(states.last_hidden_state), head["head.weight"]) + head["head.bias"]
+        scores = np.einsum("btd,ld->btl", np.asarray(states.last_hidden_state), head["weight"]) + head["bias"]
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True))[:, TAG_COUNT:-1]
         return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def _in_each_process(kind: Any, folder: ModelFolder, device: str, precision: str) -> Callable[[], Any]:
+def _in_each_process[Model](load_model: Callable[[], Model]) -> Callable[[], Model]:
     """Load the model now, and again in a forked process: that inherits it without its threads."""
-    loaded = cache(lambda _process: _load(kind, folder, device, precision))
+    loaded = cache(lambda _process: load_model())
     loaded(os.getpid())
     return lambda: loaded(os.getpid())
 
 
-def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
+def _load_translator(folder: ModelFolder, device: str, precision: str) -> Any:
+    placement = _placement(device)
+    # The model goes in from memory, so no path has to survive the system's encoding.
+    return ctranslate2.Translator("translator", files=converted_files(folder, "translator", precision), **placement)
+
+
+def _load_punctuator(folder: ModelFolder) -> _Punctuator:
+    files = converted_files(folder, "punctuator", "int8")
+    head = load(files.pop(HEAD_FILE))
+    ngrams = None if folder.config.get("has_pause_head") else folder.weights("ngrams")["ngrams"].ravel()
+    encoder = ctranslate2.Encoder("punctuator", files=files, **_placement("cpu"))
+    return _Punctuator(folder.vocabulary, encoder, head, ngrams)
+
+
+def _placement(device: str) -> dict[str, Any]:
+    """Where a CTranslate2 model runs, and with how many threads."""
     # "auto" stays on the CPU: a GPU without CUDA's libraries is found here but fails only when it is used.
     on_gpu = device == "cuda"
     if on_gpu and not ctranslate2.get_cuda_device_count():
@@ -114,16 +141,14 @@ def _load(kind: Any, folder: ModelFolder, device: str, precision: str) -> Any:
     if on_gpu:
         _load_cublas()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # The model goes in from memory, so no path has to survive the system's encoding.
-    return kind(
-        folder.manifest["format"],
-        files=converted_files(folder, precision),
-        device="cuda" if on_gpu else "cpu",
+    workers = max(1, min(cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)), _MOST_WORKERS))
+    return {
+        "device": "cuda" if on_gpu else "cpu",
         # A launcher of several processes says which GPU is this one's, and how many share the cores.
-        device_index=int(os.environ.get("LOCAL_RANK", 0)) if on_gpu else 0,
-        inter_threads=1 if on_gpu else max(1, min(cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)), _MOST_WORKERS)),
-        intra_threads=1,
-    )
+        "device_index": int(os.environ.get("LOCAL_RANK", 0)) if on_gpu else 0,
+        "inter_threads": 1 if on_gpu else workers,
+        "intra_threads": 1,
+    }
 
 
 def _load_cublas() -> None:

@@ -39,12 +39,29 @@ class StoredModel(ABC):
     translators: dict[str, ModelFolder]  # one for each genre, or one that is SHARED
 
     @property
+    def first_translator(self) -> ModelFolder:
+        return next(iter(self.translators.values()))
+
+    @property
     def vocabulary(self) -> Vocabulary:
-        return next(iter(self.translators.values())).vocabulary
+        return self.first_translator.vocabulary
+
+    @property
+    def uses_pause_head(self) -> bool:
+        """Whether the first translator punctuates. A punctuator that belongs to the model comes before it."""
+        return bool(self.first_translator.config.get("has_pause_head")) and not self._has_own_punctuator()
+
+    def punctuator(self) -> ModelFolder:
+        """The network that punctuates: a light punctuator, or a translator with a pause head."""
+        return self.first_translator if self.uses_pause_head else self.network("punctuator")
+
+    @abstractmethod
+    def _has_own_punctuator(self) -> bool:
+        """Whether it has one other than the bundled one."""
 
     @abstractmethod
     def network(self, kind: str) -> ModelFolder:
-        """The punctuator or the classifier."""
+        """The light punctuator or the classifier."""
 
     @abstractmethod
     def tables(self, kind: str) -> StoredWeights:
@@ -56,7 +73,8 @@ class StoredModel(ABC):
 
     def fingerprint(self) -> list[str]:
         """Of everything that bears on a translation."""
-        parts = [*self.translators.values(), self.network("punctuator"), *map(self.tables, TABLES)]
+        light = [] if self.uses_pause_head else [self.network("punctuator")]
+        parts = [*self.translators.values(), *light, *map(self.tables, TABLES)]
         return [part.fingerprint() + repr(part.manifest) for part in parts]
 
 
@@ -79,6 +97,9 @@ class TrainedFolder(StoredModel):
 
     def parser(self) -> Path:
         return parser_of(self._find("classifier"))
+
+    def _has_own_punctuator(self) -> bool:
+        return self._find("punctuator").parent.resolve() != BUNDLED.resolve()
 
     def _find(self, kind: str) -> Path:
         return own_or_bundled(self.path.resolve().parent, kind)
@@ -124,6 +145,9 @@ class Repository(StoredModel):
 
     def parser(self) -> Path:
         return self.path / "parser"
+
+    def _has_own_punctuator(self) -> bool:
+        return bool(self._config.get("punctuator"))
 
     def _network(self, kind: str, name: str, config: dict[str, Any], facts: dict[str, Any]) -> ModelFolder:
         manifest = {"format": kind, "version": FORMAT_VERSIONS[kind], **facts}

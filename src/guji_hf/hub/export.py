@@ -49,7 +49,8 @@ def export(stored: StoredModel, output: Path, repo_id: str = "REPO") -> None:
 
 def two_stage_model(stored: StoredModel) -> GujiModel:
     vocabulary = stored.vocabulary
-    networks = {kind: stored.network(kind) for kind in _EMBEDDINGS}
+    light = [] if stored.uses_pause_head else ["punctuator"]
+    networks = {kind: stored.network(kind) for kind in (*light, "classifier")}
     weights = {f"translators.{key}": folder.weights() for key, folder in stored.translators.items()}
     weights |= {kind: stored.tables(kind).weights() for kind in TABLES}
     weights |= {kind: _reading(vocabulary, folder, _EMBEDDINGS[kind]) for kind, folder in networks.items()}
@@ -63,9 +64,9 @@ def two_stage_model(stored: StoredModel) -> GujiModel:
                 | {"finetuned": folder.manifest.get("finetuned")}
                 for key, folder in stored.translators.items()
             },
-            punctuator=_shareable(networks["punctuator"].config) | size,
+            punctuator=_shareable(networks["punctuator"].config) | size if light else None,
             table_shapes={
-                "punctuator": {"ngrams": weights["punctuator"]["ngrams"].shape},
+                **{kind: {"ngrams": weights[kind]["ngrams"].shape} for kind in light},
                 **{kind: {name: table.shape for name, table in weights[kind].items()} for kind in TABLES},
             },
             auto_map=_AUTO_MAP,

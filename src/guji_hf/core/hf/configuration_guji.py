@@ -16,7 +16,7 @@ class GujiConfig(PreTrainedConfig):
     classifier: dict | PreTrainedConfig | None = None
     translators: dict | None = None  # the configuration of each, by genre or as "shared"
     habits: dict | None = None  # the `DecodingSettings` of each translator
-    punctuator: dict | None = None
+    punctuator: dict | None = None  # None if the first translator punctuates, with its pause head
     table_shapes: dict | None = None  # of the hashed weights of the punctuator and the linear models
 
     def __post_init__(self, **settings: Any) -> None:

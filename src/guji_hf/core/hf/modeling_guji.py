@@ -15,12 +15,13 @@ from ..pipeline.components import SHARED, Components, DecodingSettings
 from ..pipeline.text_pipeline import TextPipeline
 from ..results import Classification, Translation
 from ..stages.name_memory import NameWeights
+from ..stages.punctuation import PauseModel
 from ..stages.routing import GENRES, Router
 from ..storage import check_version
 from .configuration_guji import GujiConfig
 from .configuration_translator import GujiTranslatorConfig
 from .modeling_classifier import GujiClassifierModel
-from .modeling_punctuator import Punctuator
+from .modeling_punctuator import Punctuator, head_chances
 from .modeling_translator import GujiTranslatorModel
 from .resources import ModelWithResources
 from .torch_engine import TorchEngine
@@ -56,7 +57,9 @@ class GujiModel(ModelWithResources):
         self.translators: Any = nn.ModuleDict(
             {key: GujiTranslatorModel(GujiTranslatorConfig(**own)) for key, own in config.translators.items()}
         )
-        self.punctuator = Punctuator(GujiTranslatorConfig(**config.punctuator), shapes["punctuator"]["ngrams"])
+        self.punctuator: Punctuator | None = None
+        if config.punctuator:
+            self.punctuator = Punctuator(GujiTranslatorConfig(**config.punctuator), shapes["punctuator"]["ngrams"])
         self.router, self.names = Tables(shapes["router"]), Tables(shapes["names"])
         self.language = Tables(shapes.get("language", {}))  # an earlier export has none
         self.post_init()
@@ -91,13 +94,18 @@ class GujiModel(ModelWithResources):
                 key: (TorchEngine(own), DecodingSettings.from_manifest(self.config.habits[key]))
                 for key, own in self.translators.items()
             },
-            partial(self.punctuator.chances, self.vocabulary),
+            self._pause_model(),
             NameWeights(**{name: table.data for name, table in self.names.flat().items()}),
             self.classifier.log_odds if full_classifier else Router(**self.router.flat()),
             Router(self.language.flat().get("weights", np.zeros(1, np.float32))),
             self.anthology,
         )
         return components.pipeline(options)
+
+    def _pause_model(self) -> PauseModel:
+        if self.punctuator is None:
+            return partial(head_chances, next(iter(self.translators.values())), self.vocabulary)
+        return partial(self.punctuator.chances, self.vocabulary)
 
 
 def _listed(texts: str | Iterable[str]) -> list[str]:

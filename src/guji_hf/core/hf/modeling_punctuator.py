@@ -1,6 +1,6 @@
-"""The punctuator: an encoder like the translator's, which names the mark after each character."""
+"""Name the mark after each character: with the light punctuator, or with a large translator's pause head."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -13,6 +13,7 @@ from ..stages.punctuation import LABELS
 from ..text.vocabulary import PAD_ID, TAG_COUNT, Vocabulary
 from .backbones.modeling_narrow import SourceStack
 from .configuration_translator import GujiTranslatorConfig
+from .modeling_translator import GujiTranslatorModel
 
 _BATCH_WINDOWS = 32
 
@@ -33,13 +34,28 @@ class Punctuator(nn.Module):
         states = self.encoder.read(self.embedding(source) + self.hints(hints), source != PAD_ID)
         return self.head(states)[:, TAG_COUNT:-1]
 
-    @torch.no_grad()
     def chances(self, vocabulary: Vocabulary, windows: Sequence[str]) -> list[NDArray[np.float32]]:
         ngrams = self.ngrams.float().cpu().numpy().ravel()
 
-        def read(batch: list[str]) -> NDArray[np.float32]:
+        def scores(batch: list[str]) -> Tensor:
             inputs = [vocabulary.encode_source(window, "auto", 0) for window in batch], pause_hints(ngrams, batch)
-            scores = self.scores(*(torch.tensor(ids, device=self.ngrams.device) for ids in inputs))
-            return scores.float().softmax(dim=-1).cpu().numpy()
+            return self.scores(*(torch.tensor(ids, device=self.ngrams.device) for ids in inputs))
 
-        return by_length(windows, _BATCH_WINDOWS, read)
+        return _chances(scores, windows)
+
+
+def head_chances(
+    translator: GujiTranslatorModel, vocabulary: Vocabulary, windows: Sequence[str]
+) -> list[NDArray[np.float32]]:
+    """For each window of bare characters, the [characters, LABELS] probabilities that the pause head gives."""
+
+    def scores(batch: list[str]) -> Tensor:
+        sources = [vocabulary.encode_source(window, "auto", 0) for window in batch]
+        return translator.pause_scores(torch.tensor(sources, device=translator.device))
+
+    return _chances(scores, windows)
+
+
+@torch.no_grad()
+def _chances(scores: Callable[[list[str]], Tensor], windows: Sequence[str]) -> list[NDArray[np.float32]]:
+    return by_length(windows, _BATCH_WINDOWS, lambda batch: scores(batch).float().softmax(dim=-1).cpu().numpy())
