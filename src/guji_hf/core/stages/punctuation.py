@@ -21,6 +21,9 @@ _LONGEST_HEADING = 7
 _PAUSE_ABOVE = 0.42
 _IMPLAUSIBLE_BELOW = 0.02
 _USUAL_SHARE, _OLD_STYLE_BELOW = 0.3, -6  # no modern line of the validation split falls below this
+_METRES = (5, 7)
+# How unlikely, in nats, the model may find a metre: so much for each line end inside the text, less a constant.
+_DOUBT_PER_LINE, _DOUBT_LESS = 3.5, 1
 _OPENS_MORE = "者曰云"  # a topic, or the start of speech
 # A character, and the marks that stay with it.
 _LETTER = re.compile(f"([{HAN}{WORD}])([^{HAN}{WORD}{OPEN_QUOTE}《]*)")
@@ -71,6 +74,8 @@ def _apply(
     reading: Reading, letters: Sequence[re.Match[str]], chances: NDArray[np.float32], close_headings: bool
 ) -> Reading:
     text = list(reading.text)
+    if not _PAUSE.search(reading.text):
+        chances = _in_metre(chances)
     likeliest = [LABELS[label + 1] for label in chances[:, 1:].argmax(axis=1)]
     if not _MODERN_MARK.search(reading.text):
         marks = [_PAUSE.search(reading.text, *letter.span()) for letter in letters[:-1]]
@@ -102,6 +107,27 @@ def _apply(
     return replace(
         reading, text="".join(character for character, _ in marked), offsets=[offset for _, offset in marked]
     )
+
+
+def _in_metre(chances: NDArray[np.float32]) -> NDArray[np.float32]:
+    """If bare text can well be read as couplets, return chances that pause at each line end and nowhere else.
+
+    The model judges each place alone, and so misses some line ends of most poems.
+    """
+    running_on = chances[:-1, 0].clip(1e-6, 1 - 1e-6)
+    doubts = {
+        metre: -np.log(np.where(np.arange(1, len(chances)) % metre, running_on, 1 - running_on)).sum()
+        for metre in _METRES
+        if len(chances) % (2 * metre) == 0
+    }
+    metre = min(doubts, key=doubts.__getitem__, default=0)
+    if not metre or doubts[metre] > _DOUBT_PER_LINE * (len(chances) // metre - 1) - _DOUBT_LESS:
+        return chances
+    places, stops = np.arange(len(chances)), [LABELS.index(mark) for mark in STOPS]
+    labels = np.where(places % metre == metre - 1, LABELS.index("，"), 0)
+    closing = places[2 * metre - 1 :: 2 * metre]
+    labels[closing] = np.take(stops, chances[closing][:, stops].argmax(axis=1))
+    return np.eye(len(LABELS), dtype=np.float32)[labels]
 
 
 def _is_old_style(mark: str, letters: Sequence[str], chances: NDArray[np.float32]) -> bool:

@@ -18,10 +18,9 @@ from ...core.stages.punctuation import LABELS, WINDOW
 from ...core.text.characters import HAN, PAUSES
 from ...core.text.vocabulary import PAD_ID, Vocabulary
 from ..ngrams import Examples, fit_ngrams
+from ..translator.pauses import RUN_SENTENCES, run_of
 
 _NEITHER = re.compile(f"[^{HAN}{PAUSES}\0]+")
-_RUN_SENTENCES = (1, 2, 3, 4, 5, 5, 6, 8)
-_CUT_SHARE = 0.1  # windows that start inside a sentence, as those over a long text do
 _FOLDS, _BLOCKS = 7, 400
 _NGRAM_EPOCHS, _NGRAM_BATCHES, _NGRAM_RATE, _NGRAM_PRIOR = 2, 150, 0.25, 2.0
 
@@ -49,13 +48,6 @@ class MarkedText:
         # For each passage: where in `bare` each of its sentences starts, and where the last one ends.
         self.bounds: list[list[int]] = [
             starts[first : last + 1] for first, last in pairwise(np.cumsum([0, *map(len, passages)]))
-        ]
-
-    def punctuated(self) -> list[str]:
-        """Each passage, with one mark at each pause and no other marks."""
-        return [
-            "".join(self.bare[place] + LABELS[self.marks[place]] for place in range(bounds[0], bounds[-1]))
-            for bounds in self.bounds
         ]
 
 
@@ -110,11 +102,11 @@ class Windows(Sequence[Marked]):
         for bounds, fold in zip(text.bounds, text.folds.tolist(), strict=True):
             first = 0
             while first < len(bounds) - 1:
-                last, start = min(first + rng.choice(_RUN_SENTENCES), len(bounds) - 1), bounds[first]
-                if rng.random() < _CUT_SHARE:
-                    start += int(rng.random() * (bounds[first + 1] - start))
-                if start < bounds[last]:
-                    windows.append(_Window(start, min(WINDOW, bounds[last] - start), fold))
+                last = min(first + rng.choice(RUN_SENTENCES), len(bounds) - 1)
+                sentences = [text.bare[start:end] for start, end in pairwise(bounds[first : last + 1]) if start < end]
+                if sentences:
+                    length = len(run_of(sentences, rng))
+                    windows.append(_Window(bounds[last] - length, min(WINDOW, length), fold))
                 first = last
         rng.shuffle(windows)
         self._groups: list[list[_Window]] = [[]]

@@ -24,7 +24,8 @@ from ...engines.pytorch import as_tensors, load_model, store_model
 from ...evaluation.pauses import pause_f1
 from ..loop import Task, train
 from ..ngrams import ROW
-from .examples import Marked, MarkedText, PauseText, Windows
+from ..translator.pauses import LETTER
+from .examples import Marked, PauseText, Windows
 
 if TYPE_CHECKING:
     from ..recipe import PunctuatorRecipe
@@ -85,13 +86,12 @@ def fit_punctuator(
     model = PauseLoss(config, rows, large, settings.teacher_share)
     model.load_state_dict(weights, strict=False)
 
-    references = MarkedText([[one] for one in held_out], vocabulary).punctuated()
+    references = ["".join(map("".join, LETTER.findall(vocabulary.normalise(one)))) for one in held_out]
     own = partial(model.to(accelerator.device).chances, vocabulary)
     facts: dict[str, Any] = {"recipe": settings.model_dump()}
-    if teacher and large:
+    if teacher:
         origins |= {"teacher": teacher.fingerprint(), "teacher_share": settings.teacher_share}
         facts["start"] = _validate(own, references)
-        facts["teacher"] = _validate(partial(head_chances, large, teacher.vocabulary), references)
     task = Task(
         "punctuator",
         model,
@@ -102,6 +102,8 @@ def fit_punctuator(
     )
     scores = train(task, settings.schedule, accelerator, run)
     if accelerator.is_main_process:
+        if teacher and large:
+            facts["teacher"] = _validate(partial(head_chances, large, teacher.vocabulary), references)
         store_model(run / "punctuator", "punctuator", model, config, vocabulary, {"validation": scores, **facts})
 
 
