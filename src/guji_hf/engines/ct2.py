@@ -87,13 +87,13 @@ class Ct2PauseModel:
     It is loaded when first needed, since punctuated text never needs it.
     """
 
-    def __init__(self, folder: Callable[[], ModelFolder]) -> None:
-        self._folder = folder
+    def __init__(self, folder: Callable[[], ModelFolder], precision: str = "int8") -> None:
+        self._folder, self._precision = folder, precision
 
     @cached_property
     def _loaded(self) -> Callable[[], _Punctuator]:
         folder = self._folder()
-        return _in_each_process(lambda: _load_punctuator(folder))
+        return _in_each_process(lambda: _load_punctuator(folder, self._precision))
 
     def __call__(self, windows: Sequence[str]) -> list[NDArray[np.float32]]:
         with ThreadPoolExecutor(self._loaded().encoder.num_encoders) as pool:
@@ -124,8 +124,8 @@ def _load_translator(folder: ModelFolder, device: str, precision: str) -> Any:
     return ctranslate2.Translator("translator", files=converted_files(folder, "translator", precision), **placement)
 
 
-def _load_punctuator(folder: ModelFolder) -> _Punctuator:
-    files = converted_files(folder, "punctuator", "int8")
+def _load_punctuator(folder: ModelFolder, precision: str) -> _Punctuator:
+    files = converted_files(folder, "punctuator", precision)
     head = load(files.pop(HEAD_FILE))
     ngrams = None if folder.config.get("has_pause_head") else folder.weights("ngrams")["ngrams"].ravel()
     encoder = ctranslate2.Encoder("punctuator", files=files, **_placement("cpu"))

@@ -61,7 +61,7 @@ def fit_punctuator(
     settings: "PunctuatorRecipe",
     accelerator: Accelerator,
     run: Path,
-    **origins: Any,
+    origins: dict[str, Any],
 ) -> None:
     """Train `run / "punctuator"` on passages of sentences, and score it on the `held_out` runs.
 
@@ -90,7 +90,7 @@ def fit_punctuator(
     own = partial(model.to(accelerator.device).chances, vocabulary)
     facts: dict[str, Any] = {"recipe": settings.model_dump()}
     if teacher:
-        origins |= {"teacher": teacher.fingerprint(), "teacher_share": settings.teacher_share}
+        origins = origins | {"teacher": teacher.fingerprint(), "teacher_share": settings.teacher_share}
         facts["start"] = _validate(own, references)
     task = Task(
         "punctuator",

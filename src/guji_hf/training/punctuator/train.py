@@ -27,7 +27,7 @@ def train_punctuator(recipe: Recipe, corpus: Path, run: Path, start: Path | None
     text = list(passages(splits["train"])), held_out_runs(splits["validation"], settings.validation_runs)
     accelerator = start_accelerator(recipe.precision, run)
     with protecting(teacher.path if teacher else None):
-        fit_punctuator(first, teacher, *text, settings, accelerator, run, seed=recipe.seed, **origins)
+        fit_punctuator(first, teacher, *text, settings, accelerator, run, origins | {"seed": recipe.seed})
 
 
 def held_out_runs(validation: Dataset, count: int) -> list[str]:
