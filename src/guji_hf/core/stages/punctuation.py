@@ -22,8 +22,9 @@ _PAUSE_ABOVE = 0.42
 _IMPLAUSIBLE_BELOW = 0.02
 _USUAL_SHARE, _OLD_STYLE_BELOW = 0.3, -6  # no modern line of the validation split falls below this
 _METRES = (5, 7)
-# How unlikely, in nats, the model may find a metre: so much for each line end inside the text, less a constant.
-_DOUBT_PER_LINE, _DOUBT_LESS = 3.5, 1
+# How unlikely the model may find a metre, in nats: so much for each character after the first line, less a constant.
+# On validation that takes in 96% of quatrains, and 6% of prose that has just their length.
+_DOUBT_PER_CHARACTER, _DOUBT_LESS = 0.75, 2
 _OPENS_MORE = "者曰云"  # a topic, or the start of speech
 # A character, and the marks that stay with it.
 _LETTER = re.compile(f"([{HAN}{WORD}])([^{HAN}{WORD}{OPEN_QUOTE}《]*)")
@@ -121,7 +122,7 @@ def _in_metre(chances: NDArray[np.float32]) -> NDArray[np.float32]:
         if len(chances) % (2 * metre) == 0
     }
     metre = min(doubts, key=doubts.__getitem__, default=0)
-    if not metre or doubts[metre] > _DOUBT_PER_LINE * (len(chances) // metre - 1) - _DOUBT_LESS:
+    if not metre or doubts[metre] > _DOUBT_PER_CHARACTER * (len(chances) - metre) - _DOUBT_LESS:
         return chances
     places, stops = np.arange(len(chances)), [LABELS.index(mark) for mark in STOPS]
     labels = np.where(places % metre == metre - 1, LABELS.index("，"), 0)
