@@ -149,6 +149,8 @@ class PunctuatorRecipe(Section):
     validation_runs: PositiveInt
     layers: PositiveInt = 4
     ngram_rows: PositiveInt = 16_384
+    teacher: str = ""
+    teacher_share: Share = 0.7
     schedule: Schedule
 
 
