@@ -12,8 +12,8 @@ from guji_hf.core.hf.modeling_classifier import GraphConvolution, GujiClassifier
 from guji_hf.core.pipeline import portions
 from guji_hf.core.stages.ngrams import place_scores, runs
 from guji_hf.core.stages.routing import beliefs, vote
+from guji_hf.engines.classifier import load_classifier
 from guji_hf.engines.model import open_model
-from guji_hf.engines.pytorch import load_classifier
 from guji_hf.evaluation.genres import genre_scores
 from guji_hf.training.translator.objective import pad
 

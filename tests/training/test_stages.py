@@ -16,9 +16,10 @@ from guji_hf.core.decode.engine import Hypothesis
 from guji_hf.core.stages.edges import load_parser
 from guji_hf.core.text.vocabulary import Vocabulary
 from guji_hf.corpus.synonyms import Synonyms, learn_synonyms, with_synonyms
+from guji_hf.engines.classifier import load_classifier
 from guji_hf.engines.folder import BUNDLED, ModelFolder
 from guji_hf.engines.model import open_model
-from guji_hf.engines.pytorch import load_classifier, load_model
+from guji_hf.engines.pytorch import load_model
 from guji_hf.hub.export import two_stage_model
 from guji_hf.training.embeddings.train import load_embeddings
 from guji_hf.training.loop import rate_share

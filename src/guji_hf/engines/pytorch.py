@@ -11,9 +11,7 @@ from transformers import PreTrainedConfig
 
 from ..core.errors import GujiError, explained
 from ..core.hf.backbones.modeling_embedding import EntropySkipBertEmbedding
-from ..core.hf.configuration_classifier import GujiClassifierConfig
 from ..core.hf.configuration_translator import GujiTranslatorConfig
-from ..core.hf.modeling_classifier import GujiClassifierModel
 from ..core.hf.modeling_translator import GujiTranslatorModel
 from ..core.storage import atomic_folder, write_json
 from ..core.text.vocabulary import Vocabulary
@@ -26,14 +24,6 @@ def load_model(folder: ModelFolder) -> GujiTranslatorModel:
     with explained(f"Cannot read the model in {folder.path}", CURE):
         model = GujiTranslatorModel(GujiTranslatorConfig.from_dict(folder.config))
         model.load_state_dict(as_tensors(folder.weights()))
-    return model.eval()
-
-
-def load_classifier(folder: ModelFolder, parser: Path) -> GujiClassifierModel:
-    with explained(f"Cannot read the model in {folder.path}", CURE):
-        model = GujiClassifierModel(GujiClassifierConfig.from_dict(folder.config))
-        model.load_state_dict(as_tensors(folder.weights()))
-    model.use(folder.vocabulary, parser)
     return model.eval()
 
 

@@ -86,10 +86,16 @@ class GujiClassifierModel(ModelWithResources):
         """Take sources as the translator does, padded on the right. Without `heads` they are parsed here."""
         logits: Any = self.head(self.summarise(input_ids, attention_mask, heads))
         if self.ngrams is not None:
-            odds = logits.new_tensor(Router(self.ngrams.float().cpu().numpy().ravel())(self._texts(input_ids)))
-            logits = (logits + functional.pad(odds[:, None], (0, 1))) / 2
+            logits = self.with_ngrams(logits, self._texts(input_ids))
         loss: Any = None if labels is None else functional.cross_entropy(logits, labels)
         return SequenceClassifierOutput(loss=loss, logits=logits)
+
+    def with_ngrams(self, logits: Tensor, texts: Sequence[str]) -> Tensor:
+        """The network's logits for some texts, [B, genres], after the n-grams, if any, have had their say."""
+        if self.ngrams is None:
+            return logits
+        odds = logits.new_tensor(Router(self.ngrams.float().cpu().numpy().ravel())(texts))
+        return (logits + functional.pad(odds[:, None], (0, 1))) / 2
 
     def summarise(self, input_ids: Tensor, attention_mask: Tensor | None, heads: Tensor | None) -> Tensor:
         """[B, D]: the mean state of each sentence's tokens."""
@@ -101,7 +107,10 @@ class GujiClassifierModel(ModelWithResources):
         if self.gcn is not None:
             states = self.gcn.over(states, self.parse(ids) if heads is None else heads)
         if self.lstm is not None:
-            states = self.lstm(states)[0]  # it reads rightwards, so the padding changes nothing
+            # cuDNN's autocast may choose float16, in which unscaled gradients vanish.
+            with torch.autocast("cuda", enabled=False):
+                # It reads rightwards, so the padding changes nothing.
+                states = self.lstm(states.to(self.lstm.weight_ih_l0.dtype))[0]
         return (states * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
 
     def parse(self, input_ids: Tensor) -> Tensor:

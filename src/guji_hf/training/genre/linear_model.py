@@ -11,7 +11,7 @@ from ...core.stages.ngrams import buckets
 from ...core.stages.routing import ROUTER_PATTERNS, SENTENCE_START, length_scale
 from ..ngrams import ROW, Examples, fit_ngrams
 from ..recipe import RouterRecipe
-from .examples import Labelled
+from .batches import Labelled
 
 _BATCHES, _PRIOR = 200, 10.0
 
