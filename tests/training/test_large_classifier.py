@@ -9,7 +9,7 @@ import toy
 
 from guji_hf import GujiError, Translator
 from guji_hf.core.hf.configuration_translator import GujiTranslatorConfig
-from guji_hf.core.hf.modeling_guji import GujiForSequenceClassification
+from guji_hf.core.hf.modeling_guji import GujiModel
 from guji_hf.core.hf.modeling_translator import GujiTranslatorModel
 from guji_hf.core.hf.tokenization_guji import GujiTokenizer
 from guji_hf.core.text.vocabulary import PAD_ID, Vocabulary
@@ -131,7 +131,7 @@ def test_it_reads_the_same_beside_either_translator_and_in_its_export(bundle, na
     export(open_model(bundle / name), repo)
     for folder in (bundle / name, repo):
         assert Translator(folder, engine="torch").full_classifier(TEXTS) == pytest.approx(expected, abs=0.02)
-    model = GujiForSequenceClassification.from_pretrained(repo)
+    model = GujiModel.from_pretrained(repo).classifier
     logits = model(**GujiTokenizer.from_pretrained(repo, trust_remote_code=False)(TEXTS, return_tensors="pt")).logits
     assert (logits[:, 0] - logits[:, 1]).tolist() == pytest.approx(expected, abs=0.02)
     assert {weight.dtype for weight in model.parameters()} == {torch.float32}
