@@ -122,7 +122,8 @@ class Translator:
 
     @cached_property
     def full_classifier(self) -> GenreModel:
-        from .engines.pytorch import load_classifier, torch_device
+        from .engines.classifier import load_classifier
+        from .engines.pytorch import torch_device
 
         classifier = load_classifier(self.stored.network("classifier"), self.stored.parser())
         return classifier.to(torch_device(self._device)).log_odds

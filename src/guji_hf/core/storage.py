@@ -22,7 +22,7 @@ FORMAT_VERSIONS = {
     "punctuator": 2,
     "names": 1,
     "translators": 1,
-    "classifier": 1,
+    "classifier": 2,
     "router": 1,
     "repository": 2,
     "paper results": 1,

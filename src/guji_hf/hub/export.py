@@ -12,6 +12,7 @@ from ..core.pipeline.components import DecodingSettings
 from ..core.stages.memory.anthology import ANTHOLOGY_FOLDER
 from ..core.storage import atomic_folder, write_json
 from ..core.text.vocabulary import UNKNOWN_ID, Vocabulary
+from ..engines.classifier import classifier_weights
 from ..engines.folder import BUNDLED, CURE, ModelFolder
 from ..engines.model import RESULTS_FILE, TABLES, StoredModel
 from ..engines.pytorch import as_tensors
@@ -34,7 +35,7 @@ def export(stored: StoredModel, output: Path, repo_id: str = "REPO") -> None:
     """`repo_id` is the name that the card's examples use."""
     with protecting(*model_folders(stored)), atomic_folder(output, "repository") as draft:
         model = two_stage_model(stored)
-        model.save_pretrained(draft)
+        model.save_pretrained(draft, state_dict=_stored_state(model))
         write_flat_core(draft)
         tokenizer = {
             "tokenizer_class": "GujiTokenizer",
@@ -81,9 +82,17 @@ def two_stage_model(stored: StoredModel) -> GujiModel:
 
 def _reading(vocabulary: Vocabulary, folder: ModelFolder, table: str) -> Weights:
     """A part's weights, with its embeddings in the order of the translator's vocabulary, which may be another."""
-    weights = folder.weights()
+    weights = classifier_weights(folder) if folder.manifest["format"] == "classifier" else folder.weights()
     rows = [folder.vocabulary.ids.get(token, UNKNOWN_ID) for token in vocabulary.tokens]
     return weights | {table: weights[table][rows]}
+
+
+def _stored_state(model: GujiModel) -> dict[str, Any]:
+    """The classifier's BERT may be a second whole encoder. Half precision loses little of what was stored in 8 bits."""
+    state = model.state_dict()
+    return state | {
+        name: weight.half() for name, weight in state.items() if name.startswith("classifier.bert.encoder.")
+    }
 
 
 def _shareable(config: dict[str, Any]) -> dict[str, Any]:

@@ -16,10 +16,11 @@ from ..core.text.segments import sentences
 from ..core.text.vocabulary import Vocabulary
 from ..corpus.prepare import load_corpus
 from ..corpus.quotes import restore_quotes
+from ..engines.classifier import load_classifier
 from ..engines.ct2 import Ct2Engine
 from ..engines.folder import BUNDLED, CURE, ModelFolder
 from ..engines.model import parser_of
-from ..engines.pytorch import load_classifier, torch_device
+from ..engines.pytorch import torch_device
 from ..training.embeddings.train import train_embeddings
 from ..training.genre.classifier import train_classifier
 from ..training.genre.examples import by_genre

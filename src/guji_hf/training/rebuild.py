@@ -7,6 +7,7 @@ from pathlib import Path
 from ..core.overwriting import protecting
 from ..core.storage import atomic_folder, check_replaceable, read_manifest
 from ..corpus.prepare import prepare
+from ..engines.classifier import bundle_classifier
 from ..syntax.treebank import read_chapters
 from .parts import train_part
 from .recipe import load_recipe
@@ -51,6 +52,7 @@ def rebuild(
     for before, stage in pairwise([run, *stages]):
         start = str(before / "translator")
         train_part("translator", stages[stage], corpus=prepared, run=stage, treebank=treebank, start=start)
+    bundle_classifier(trained.pop("classifier"), output / "classifier")
     for part, folder in trained.items():
         with atomic_folder(output / part, part, **read_manifest(folder, part, "Train it again.")) as draft:
             shutil.copytree(folder, draft, dirs_exist_ok=True)

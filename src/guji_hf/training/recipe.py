@@ -169,7 +169,9 @@ class ClassifierRecipe(Section):
     gcn: bool
     lstm: bool
     ngram_rows: NonNegativeInt
+    rank: NonNegativeInt = 0
     longest_text: PositiveInt
+    longest_example: PositiveInt = 500
     sentences_per_genre: PositiveInt
     validation_per_genre: PositiveInt
     batch_sentences: PositiveInt

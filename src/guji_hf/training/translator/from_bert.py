@@ -12,20 +12,11 @@ from ...core.errors import GujiError
 from ...core.hf.configuration_translator import GujiTranslatorConfig
 from ...core.hf.modeling_translator import GujiTranslatorModel
 from ...core.text.vocabulary import END, FULLNESS_TAGS, GENRE_TAGS, PAD, PAD_ID, START, UNKNOWN, Vocabulary
+from ...engines.classifier import BERT_BLOCKS
 from ..recipe import BertArchitecture
 from .initial_weights import bert_table, complete_table, load_bert
 from .objective import pad
 
-_BLOCKS = {
-    "self_attention.query": "attention.self.query",
-    "self_attention.key": "attention.self.key",
-    "self_attention.value": "attention.self.value",
-    "self_attention.output": "attention.output.dense",
-    "self_attention.norm": "attention.output.LayerNorm",
-    "feed_forward.widen": "intermediate.dense",
-    "feed_forward.output": "output.dense",
-    "feed_forward.norm": "output.LayerNorm",
-}
 _SPECIAL_ROWS = {PAD: "[PAD]", END: "[SEP]", UNKNOWN: "[UNK]", START: "[CLS]"}
 _NEIGHBOURS = 5
 _CROSS_ATTENTION_GAIN = 0.4
@@ -83,7 +74,7 @@ def translator_from_bert(
 
 def _copy_layers(model: GujiTranslatorModel, bert: Any) -> None:
     for ours, theirs in zip(model.encoder.layers, bert.encoder.layer, strict=True):
-        for block, origin in _BLOCKS.items():
+        for block, origin in BERT_BLOCKS.items():
             ours.get_submodule(block).load_state_dict(theirs.get_submodule(origin).state_dict())
     for cross, shared in zip(model.decoder.cross_attentions, model.decoder.shared_layers, strict=True):
         cross.load_state_dict(model.encoder.layers[shared].self_attention.state_dict())
