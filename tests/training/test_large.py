@@ -3,6 +3,8 @@
 import json
 import pickle
 import random
+import re
+import shutil
 
 import numpy as np
 import pytest
@@ -20,6 +22,7 @@ from guji_hf.engines.ct2 import Ct2Engine
 from guji_hf.engines.folder import BUNDLED, ModelFolder
 from guji_hf.engines.pytorch import load_model, store_model
 from guji_hf.training.parts import train_part
+from guji_hf.training.rebuild import rebuild
 from guji_hf.training.recipe import BertArchitecture, changed, load_recipe
 from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.from_bert import translator_from_bert
@@ -181,6 +184,33 @@ def test_a_parcel_is_taught_on_the_bare_host(rebuilt, tmp_path):
     done = python("-c", BARE_HOST, tmp_path)
     assert done.returncode == 0, done.stderr
     assert "攻打" in Translator(tmp_path / "translator").translate("晏伐齐。").text
+
+
+def test_a_rebuild_trains_the_large_translator_and_teaches_the_rest_from_it(rebuilt, bert, tmp_path):
+    shutil.copytree(rebuilt / "work", tmp_path / "work", ignore=shutil.ignore_patterns("classifier*", "router"))
+    small = re.sub("bert = .*", "", toy.RECIPE.read_text(encoding="utf-8"))
+    small = re.sub(r"\[(translator|classifier)\]", lambda found: f"{found[0]}\nbert = '{rebuilt / 'bert'}'", small)
+    brief = re.sub(r"{ steps = \d+", "{ steps = 2", small)
+    model = "model = { backbone = 'bert', shared_layers = [0, 2], dropout = 0.0, has_pause_head = true }"
+    large = re.sub("model = .*", model, small).replace(str(rebuilt / "bert"), str(bert)).replace("1e-2", "3e-3")
+    recipes = {
+        "large": large.replace("mix = {", "mix = { pause_share = 0.2,").replace(
+            "matrix_learning", "pretrained_learning"
+        ),
+        "taught": brief.replace("[classifier]", "[classifier]\nrank = 2"),
+        "all": f"large_stages = ['{tmp_path / 'large'}']\ntaught_stage = '{tmp_path / 'taught'}'\n{small}",
+    }
+    for name, recipe in recipes.items():
+        (tmp_path / name).write_text(recipe, encoding="utf-8")
+    places = {"treebank": rebuilt / "treebank", "work": tmp_path / "work", "output": tmp_path / "bundled"}
+    rebuild(str(tmp_path / "all"), None, corpus=None, verse=None, **places)
+    facts = {folder.name: json.loads((folder / "guji.json").read_bytes()) for folder in places["output"].iterdir()}
+    assert facts["large"]["recipe"]["model"]["backbone"] == "bert"
+    assert {facts[part]["recipe"]["teacher"] for part in ("translator", "punctuator")} == {
+        str(tmp_path / "work/large-1/translator")
+    }
+    assert facts["classifier"]["shares_encoder"]
+    assert Translator(tmp_path / "bundled/large", engine="torch").classify("晏伐齐，克之。").probability >= 0.5
 
 
 def test_the_large_recipe_leaves_out_targets_that_add_a_name(vocabulary):

@@ -17,6 +17,7 @@ def rebuild(
     bert: options.Bert = None,
     corpus: options.Upstream = None,
     verse: options.Verse = None,
+    canon: options.Canon = None,
     treebank: options.Treebank = options.TREEBANK,
     recipe: Annotated[str, Option(help="A TOML file, or the name of a recipe in the package.")] = "default",
     work: Annotated[Path, Option(help="The folder for the prepared corpus and the run.")] = options.RUN.parent,
@@ -24,7 +25,7 @@ def rebuild(
     force: options.Force = False,
 ) -> None:
     """Prepare the corpus, train every part, and put them in the package."""
-    with needs_extra("train"), protecting(recipe, corpus, verse, force=force):
+    with needs_extra("train"), protecting(recipe, corpus, verse, canon, force=force):
         from ..training.rebuild import rebuild
 
-        rebuild(recipe, bert, corpus=corpus, verse=verse, treebank=treebank, work=work, output=output)
+        rebuild(recipe, bert, corpus=corpus, verse=verse, treebank=treebank, work=work, output=output, canon=canon)

@@ -16,12 +16,11 @@ from ..core.hf.configuration_classifier import GujiClassifierConfig
 from ..core.hf.modeling_classifier import GujiClassifierModel
 from ..core.storage import atomic_folder
 from ..core.text.vocabulary import PAD_ID, START_ID, TAG_COUNT
-from .folder import CURE, ModelFolder
+from .folder import CURE, LARGE, ModelFolder
 from .model import own_or_bundled
 from .pytorch import as_tensors, embedding_table
 from .weights import PACKED_FILES, WEIGHTS_FILE, Weights, save_weights
 
-LARGE = "large"  # the folder of the large translator among the bundled parts
 BERT_BLOCKS = {  # the blocks of a translator's layer, and what transformers' BERT calls them
     "self_attention.query": "attention.self.query",
     "self_attention.key": "attention.self.key",

@@ -12,6 +12,7 @@ from ..core.text.vocabulary import Vocabulary
 from .weights import WEIGHTS_FILE, Weights, load_weights, weight_files
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
+LARGE = "large"  # the folder of the large translator among the bundled parts
 CONFIG_FILE = "config.json"
 CURE = "Give a folder from `guji train`, `finetune` or `export`, or leave the model out to use the bundled one."
 

@@ -22,6 +22,7 @@ from ..core.text.vocabulary import FULLNESS_TAGS
 
 RECIPES = Path(__file__).with_name("recipes")
 _OPTIONAL_SECTIONS = ("classifier", "router", "reproduce")
+_STAGES = ("later_stages", "large_stages", "taught_stage")  # not inherited: they suit the recipe that names them
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -197,6 +198,8 @@ class Recipe(Section):
     seed: NonNegativeInt
     precision: Literal["auto", "bf16", "no"]
     later_stages: list[str] = []
+    large_stages: list[str] = []
+    taught_stage: str = ""
     parser: ParserRecipe
     tokenizer: TokenizerRecipe
     embeddings: EmbeddingsRecipe
@@ -245,7 +248,7 @@ def _read(name: str) -> dict[str, Any]:
             return _merged({section: _read("default")[section] for section in _OPTIONAL_SECTIONS}, settings)
         if (base := settings.pop("extends")) not in built_in:
             raise ValueError(f"it extends {base!r}, which is not a recipe of the package")
-        return _merged(_read(base) | {"later_stages": []}, settings)  # they are sized for the recipe that names them
+        return _merged({key: own for key, own in _read(base).items() if key not in _STAGES}, settings)
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

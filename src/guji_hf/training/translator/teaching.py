@@ -10,6 +10,7 @@ import torch
 from accelerate import Accelerator
 
 from ...core.decode.checks import Checker
+from ...core.errors import GujiError
 from ...core.hf.modeling_translator import GujiTranslatorModel
 from ...core.hf.torch_engine import TorchEngine
 from ...core.pipeline.components import DecodingSettings
@@ -37,7 +38,9 @@ def taught_rows(rows: Sequence[Row], teacher: ModelFolder, accelerator: Accelera
 
     kept, others = ([row for row in rows if (row.book == ANTHOLOGY_SPLIT) == side] for side in (True, False))
     size = _CHUNK_PAIRS[accelerator.device.type]
-    return kept + in_chunks(others, size, teach, teacher.fingerprint(), accelerator, run)
+    if not (taught := in_chunks(others, size, teach, teacher.fingerprint(), accelerator, run)):
+        raise GujiError(f"No translation by {teacher.path} passes the checks. Name a better trained teacher.")
+    return kept + taught
 
 
 def in_chunks(

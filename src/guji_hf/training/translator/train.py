@@ -62,8 +62,6 @@ def train_translator(
     splits = load_corpus(corpus)
     if not len(splits["validation"]):
         raise GujiError(f"No chapter of {corpus} falls in the validation split. Prepare a larger corpus.")
-    if settings.mix.anthology_repeats and ANTHOLOGY_SPLIT not in splits:
-        raise GujiError(f"The recipe uses the anthology's pairs, which {corpus} lacks. Prepare it with --canon.")
     if settings.mix.distilled_pairs and not start:
         raise GujiError("The recipe distils a trained translator. Name one with --start.")
     earlier = open_model(start).translators if start else {}
@@ -82,7 +80,7 @@ def train_translator(
         # Each stage of a long training meets the pairs in an order of its own.
         seed = recipe.seed + (int(origin["embeddings"][-6:], 16) if folder else 0)
         rows = rows_of(splits["train"], key)
-        if settings.mix.anthology_repeats:
+        if settings.mix.anthology_repeats and ANTHOLOGY_SPLIT in splits:
             rows += rows_of(splits[ANTHOLOGY_SPLIT], key)
         if teacher and UNTRANSLATED_SPLIT in splits:
             rows += rows_of(splits[UNTRANSLATED_SPLIT], key)
