@@ -1,5 +1,7 @@
 """What the pipeline needs from an engine."""
 
+import math
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
@@ -36,18 +38,30 @@ def longest_output(source: Sequence[int]) -> int:
 
 
 def by_length[Item: Sized, Result](
-    items: Sequence[Item], size: int, work: Callable[[list[Item]], Iterable[Result]], padded: bool = False
+    items: Sequence[Item],
+    size: int,
+    work: Callable[[list[Item]], Iterable[Result]],
+    padded: bool = False,
+    tokens: int = sys.maxsize,
 ) -> list[Result]:
     """Do `work` on batches of at most `size` items of one length, and return its results in the items' order.
 
     In int8, padding would change the rounding, and with it some translations, according to their neighbours.
     `padded` batches, for float32, have items of like length, the longest first.
+    A batch of several items has at most `tokens` in all, with any padding: its memory grows with those.
     Every batch is started before any result is read, so `work` may return a lazy iterable of pending results.
     """
     groups = defaultdict(list)
     for number, item in sorted(enumerate(items), key=lambda pair: -len(pair[1])):
         groups[0 if padded else len(item)].append(number)
-    batches = [group[start : start + size] for group in groups.values() for start in range(0, len(group), size)]
+    batches = []
+    for group in groups.values():
+        start = 0
+        while left := len(group) - start:
+            most = max(1, min(size, tokens // max(1, len(items[group[start]]))))
+            even = math.ceil(left / math.ceil(left / most))  # a last batch of a few would cost as much as many
+            batches.append(group[start : start + even])
+            start += even
     started = [work([items[number] for number in batch]) for batch in batches]
     results = dict(zip(chain.from_iterable(batches), chain.from_iterable(started), strict=True))
     return [results[number] for number in range(len(items))]

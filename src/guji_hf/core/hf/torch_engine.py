@@ -1,22 +1,24 @@
 """The reference engine, on the PyTorch model."""
 
 from collections.abc import Sequence
-from functools import partial
+from itertools import batched
+from threading import Lock
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
-from transformers import DynamicCache, EncoderDecoderCache
-from transformers.modeling_outputs import BaseModelOutput
 
 from ..decode.engine import Hypothesis, by_length, longest_output
-from ..text.vocabulary import END_ID, NEVER_WRITTEN, PAD_ID, START_ID
+from ..text.vocabulary import END_ID, PAD_ID, START_ID
 from .modeling_translator import GujiTranslatorModel
+from .torch_steps import Steps
 
-_BATCH_HYPOTHESES = 32
+_BATCH_HYPOTHESES, _BATCH_TOKENS = 192, 6_000
 _GPU_BATCH_HYPOTHESES = 256
+_ENCODED_AT_ONCE = 16  # on a CPU, which would spend as long on padding as on text
+_ONE_BATCH = Lock()  # a batch already has all of PyTorch's threads, and a second would only stall them
 
 
 class TorchEngine:
@@ -24,8 +26,14 @@ class TorchEngine:
         self.model = model
 
     def decode(self, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
-        size = _BATCH_HYPOTHESES if self.model.device.type == "cpu" else _GPU_BATCH_HYPOTHESES
-        return by_length(sources, max(1, size // beam), lambda batch: self._decode_batch(batch, beam), padded=True)
+        def search(batch: list[list[int]]) -> list[list[Hypothesis]]:
+            with _ONE_BATCH, torch.no_grad():
+                steps = self._read(batch)
+                return _greedy(steps, batch) if beam == 1 else _beams(steps, batch, beam)
+
+        if self.model.device.type != "cpu":
+            return by_length(sources, max(1, _GPU_BATCH_HYPOTHESES // beam), search, padded=True)
+        return by_length(sources, max(1, _BATCH_HYPOTHESES // beam), search, padded=True, tokens=_BATCH_TOKENS // beam)
 
     @torch.no_grad()
     def attention(self, source: list[int], target: list[int]) -> NDArray[np.float32]:
@@ -36,61 +44,73 @@ class TorchEngine:
     @torch.no_grad()
     def greedy(self, sources: Sequence[list[int]]) -> list[list[int]]:
         """The bare ids for one batch, whose first source is the longest. None of them if there was no end."""
-        written = (ids[1 : ids.index(END_ID)] for ids in self._greedy(*self._read(sources)).tolist())
-        return [ids if len(ids) < longest_output(own) else [] for ids, own in zip(written, sources, strict=True)]
+        (written,) = _likeliest(self._read(sources), scored=False)
+        found = (ids[: ids.index(END_ID)] for ids in written.tolist())
+        return [ids if len(ids) < longest_output(own) else [] for ids, own in zip(found, sources, strict=True)]
 
-    def _read(self, sources: Sequence[list[int]]) -> tuple[Tensor, Tensor, Tensor]:
-        """The encoder's states, their mask, and the longest output of each source. The first is the longest."""
-        device = self.model.device
-        source = torch.tensor([ids + [PAD_ID] * (len(sources[0]) - len(ids)) for ids in sources], device=device)
-        mask, limits = source != PAD_ID, torch.tensor(list(map(longest_output, sources)), device=device)
-        return self.model.encoder(source, mask)[0], mask, limits
-
-    @torch.no_grad()
-    def _decode_batch(self, sources: list[list[int]], beam: int) -> list[list[Hypothesis]]:
-        memory, mask, limits = self._read(sources)
-        written = self._greedy(memory, mask, limits) if beam == 1 else self._beams(memory, mask, limits, beam)
-
-        forced = self.model(encoder_outputs=[memory.repeat_interleave(beam, dim=0)], decoder_input_ids=written[:, :-1])
-        attentions, written = forced.cross_attentions[-1][:, 0].float().cpu().numpy(), written[:, 1:]
-        losses = functional.cross_entropy(forced.logits.flatten(0, 1), written.flatten(), reduction="none")
-        hypotheses = []
-        for number, (ids, loss) in enumerate(zip(written.tolist(), losses.view_as(written), strict=True)):
-            length, own = ids.index(END_ID), sources[number // beam]
-            attention = attentions[number, :length, : len(own)]
-            hypotheses.append(
-                Hypothesis(ids[:length], -loss[: length + 1].mean().item(), length < longest_output(own), attention)
-            )
-        return [hypotheses[start : start + beam] for start in range(0, len(hypotheses), beam)]
-
-    def _greedy(self, memory: Tensor, mask: Tensor, limits: Tensor) -> Tensor:
-        """Unlike `generate`, this lets each sentence leave the batch when it ends."""
-        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        written, going = limits.new_full((len(limits), 1), START_ID), torch.arange(len(limits), device=limits.device)
-        while len(going):
-            step = self.model(None, mask, written[going, -1:], [memory], cache)
-            chosen = _allowed(limits[going], written, step.logits[:, 0]).argmax(dim=-1)
-            written = functional.pad(written, (0, 1), value=PAD_ID)
-            written[going, -1] = chosen
-            if len(kept := (chosen != END_ID).nonzero()[:, 0]) < len(going):
-                going, mask, memory = going[kept], mask[kept], memory[kept]
-                cache.batch_select_indices(kept)
-        return written
-
-    def _beams(self, memory: Tensor, mask: Tensor, limits: Tensor, beam: int) -> Tensor:
-        return self.model.generate(
-            encoder_outputs=BaseModelOutput(last_hidden_state=memory),
-            attention_mask=mask,
-            num_beams=beam,
-            num_return_sequences=beam,
-            early_stopping=True,  # as CTranslate2 does
-            max_length=2 + int(limits.max()),
-            logits_processor=[partial(_allowed, limits.repeat_interleave(beam))],
-        )
+    def _read(self, sources: Sequence[list[int]]) -> Steps:
+        """Run the encoder. The first source is the longest."""
+        device, longest = self.model.device, len(sources[0])
+        source = torch.tensor([ids + [PAD_ID] * (longest - len(ids)) for ids in sources], device=device)
+        size = _ENCODED_AT_ONCE if device.type == "cpu" else len(sources)
+        widths = (max(map(len, part)) for part in batched(sources, size))  # noqa: B911 - Python 3.12 has no `strict`
+        parts = (part[:, :width] for part, width in zip(source.split(size), widths, strict=True))
+        states = (self.model.encoder(part, part != PAD_ID)[0] for part in parts)
+        memory = torch.cat([functional.pad(own, (0, 0, 0, longest - own.shape[1])) for own in states])
+        limits = torch.tensor(list(map(longest_output, sources)), device=device)
+        return Steps(self.model, memory, source != PAD_ID, limits)
 
 
-def _allowed(limits: Tensor, so_far: Tensor, scores: Tensor) -> Tensor:
-    """Each source has its own limit, whatever shares its batch."""
-    scores[:, NEVER_WRITTEN] = -torch.inf
-    scores[limits < so_far.shape[1], END_ID + 1 :] = -torch.inf
-    return scores
+def _likeliest(steps: Steps, scored: bool) -> list[Tensor]:
+    """Take the likeliest token at each step.
+
+    Return the tokens, [B, T], and if `scored` also their log-probabilities, [B, T], and attention, [B, T, S].
+    """
+    count, tokens, columns = len(steps.sentences), torch.full_like(steps.sentences, START_ID), []
+    while len(tokens):
+        logits, attention = steps.read(tokens)
+        scores = steps.allowed(logits.float().log_softmax(dim=-1) if scored else logits)
+        best, tokens = scores.max(dim=-1)
+        found = (tokens, best, attention) if scored else (tokens,)
+        columns.append([own.new_zeros(count, *own.shape[1:]).index_copy_(0, steps.sentences, own) for own in found])
+        tokens = tokens[steps.go_on(tokens != END_ID)]
+    return [torch.stack(own, dim=1).cpu() for own in zip(*columns, strict=True)]
+
+
+def _greedy(steps: Steps, sources: Sequence[list[int]]) -> list[list[Hypothesis]]:
+    written, scores, attentions = _likeliest(steps, scored=True)
+    found = zip(sources, written.tolist(), scores.sum(dim=1).tolist(), attentions, strict=True)
+    return [[_hypothesis(own, ids[: ids.index(END_ID)], total, attention)] for own, ids, total, attention in found]
+
+
+def _beams(steps: Steps, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
+    """The search of `generate` with `early_stopping`, as in CTranslate2, but a sentence leaves when it is done."""
+    ended: list[list[Hypothesis]] = [[] for _ in sources]
+    written = steps.sentences.new_full((len(sources) * beam, 1), START_ID)  # [R, 1 + T]
+    looks = written.new_zeros((len(written), 0, len(sources[0])), dtype=torch.float32)  # [R, T, S]
+    totals = looks.new_full((len(sources), beam), -torch.inf)
+    totals[:, 0] = 0  # the hypotheses start alike, so only one may branch
+    while numbers := steps.sentences.tolist():
+        logits, attention = steps.read(written[:, -1])
+        looks = torch.cat([looks, attention[:, None].float()], dim=1)
+        scores = steps.allowed(logits.float().log_softmax(dim=-1)).add_(totals.view(-1, 1))
+        totals, choices = scores.view(len(numbers), -1).topk(2 * beam)  # at least half of these go on
+        first_rows = torch.arange(0, len(written), beam, device=choices.device)[:, None]
+        parents, tokens = first_rows + choices // scores.shape[1], choices % scores.shape[1]
+        ends = tokens == END_ID
+        for place, rank in ends[:, :beam].nonzero().tolist():
+            number, row = numbers[place], int(parents[place, rank])
+            ids, total = written[row, 1:].tolist(), float(totals[place, rank])
+            ended[number].append(_hypothesis(sources[number], ids, total, looks[row]))
+        best = ends.byte().argsort(dim=1, stable=True)[:, :beam]
+        totals, parents, tokens = (own.gather(1, best) for own in (totals, parents, tokens))
+        kept = steps.go_on(ends.new_tensor([len(ended[number]) < beam for number in numbers]), parents)
+        rows, totals = parents[kept].flatten(), totals[kept]
+        written, looks = torch.cat([written[rows], tokens[kept].view(-1, 1)], dim=1), looks[rows]
+    return [sorted(own, key=lambda found: -found.log_probability)[:beam] for own in ended]
+
+
+def _hypothesis(source: list[int], ids: list[int], total: float, attention: Tensor) -> Hypothesis:
+    """`total` is the log-probability of the ids and the end token."""
+    looks = attention[: len(ids), : len(source)].float().cpu().numpy().copy()  # or it would hold the whole batch's
+    return Hypothesis(ids, total / (len(ids) + 1), len(ids) < longest_output(source), looks)

@@ -81,9 +81,10 @@ class CrossAttention(Attention):
             if cache is not None:
                 cache.cross_attention_cache.update(key, value, layer)
                 cache.is_updated[layer] = True
-        query = self._split(self.query(hidden)).transpose(1, 2)
+        # The hypotheses of a beam may share one copy of their source. They then ask as if they were its T tokens.
+        query = self._split(self.query(hidden).reshape(len(key), -1, hidden.shape[-1])).transpose(1, 2)
         weights = ((query * query.shape[-1] ** -0.5) @ key.mT + mask).softmax(dim=-1)  # [B, H, T, S]
-        return self._join(weights.to(value.dtype) @ value), weights
+        return self._join(weights.to(value.dtype) @ value).view(hidden.shape), weights
 
 
 class FeedForward(nn.Module):
