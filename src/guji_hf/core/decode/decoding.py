@@ -132,6 +132,11 @@ class Decoding:
         return mended
 
 
+def length_read(text: str) -> int:
+    """How many characters the model is given for a text."""
+    return len(_Frame.around(text).prompt)
+
+
 def _leading_marks(text: str) -> int:
     marks = _MARKS.match(text)
     return marks.end() if marks else 0

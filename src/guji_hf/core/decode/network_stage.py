@@ -8,7 +8,7 @@ from functools import partial
 from ..options import Options
 from ..stages.name_memory import NameWeights
 from ..stages.stage import Answer, Request
-from .decoding import Decoding, Rendering
+from .decoding import Decoding, Rendering, length_read
 
 _CHUNK_CHARACTERS = 4_000
 _CHUNKS_AT_ONCE = 3  # the engine works on some while another is being checked
@@ -60,11 +60,12 @@ class NetworkStage:
 
 
 def _chunks(prompts: Sequence[str]) -> list[list[str]]:
-    """The distinct prompts, in chunks of like length, so that each chunk fills its batches."""
+    """The distinct prompts, in chunks of like length. Those that can share a batch stay together, unless very many."""
+    lengths = {prompt: length_read(prompt) for prompt in prompts}
     found: list[list[str]] = []
     room = 0
-    for prompt in sorted(dict.fromkeys(prompts), key=len, reverse=True):
-        if room <= 0:
+    for prompt in sorted(lengths, key=lengths.__getitem__, reverse=True):
+        if not found or room <= (-_CHUNK_CHARACTERS if lengths[prompt] == lengths[found[-1][-1]] else 0):
             found.append([])
             room = _CHUNK_CHARACTERS
         found[-1].append(prompt)

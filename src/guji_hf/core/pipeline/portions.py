@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..text.units import Block
 
-_PORTION_CHARACTERS = 40_000  # enough to fill batches, little enough to bound memory
+_PORTION_CHARACTERS = 160_000  # enough to fill batches of each length, little enough to bound memory
+_FIRST_PORTION_CHARACTERS = 40_000  # so that output starts sooner
 _EAGER_PORTION_CHARACTERS = (100, 1_500)  # the first, and the most that they grow to
 _NEIGHBOUR_CHARACTERS = 500
 
@@ -24,8 +25,8 @@ class Portion(NamedTuple):
 
 def portions(blocks: Iterable[Block], eager: bool = False) -> Iterator[Portion]:
     """`eager` portions are small, for someone who is waiting to read the first sentences."""
-    size, most = _EAGER_PORTION_CHARACTERS if eager else (_PORTION_CHARACTERS, _PORTION_CHARACTERS)
-    rest = iter(blocks)
+    size, most = _EAGER_PORTION_CHARACTERS if eager else (_FIRST_PORTION_CHARACTERS, _PORTION_CHARACTERS)
+    size, rest = min(size, most), iter(blocks)
     behind: list[Block] = []
     while batch := _take(rest, size):
         rest, peek = tee(rest)
