@@ -95,6 +95,18 @@ def test_what_a_search_keeps_losing_is_pinned_down(scripted):
     assert (result.text, result.flags) == ("丙寅，斩首三千七百。", ())
 
 
+def test_what_a_pin_mends_needs_no_wide_search(scripted):
+    beams = []
+    result = scripted("丙寅，帝还宫。", lambda text, beam: beams.append(beam) or text.replace("丙寅", "初八"))
+    assert (result.text, beams) == ("丙寅，帝还宫。", [1, 1])
+
+
+def test_no_search_is_made_twice(scripted):
+    searches = []
+    scripted("丙寅众乃归。", lambda text, beam: searches.append((text, beam)) or "初八" + text[-4:])
+    assert len(searches) == len(set(searches)) == 4
+
+
 def test_a_name_that_a_search_keeps_adding_is_cut_back_to_the_source(scripted):
     result = scripted("王怒，遂入关。", lambda text, _: text.replace("王", "淮南王").replace("关", "函谷关"))
     assert (result.text, result.flags) == ("王怒，遂入关。", ())

@@ -5,8 +5,10 @@ import pytest
 import torch
 
 from guji_hf import GujiError
+from guji_hf.core.hf import torch_engine
 from guji_hf.core.hf.modeling_translator import GujiTranslatorModel
 from guji_hf.core.hf.torch_engine import TorchEngine
+from guji_hf.core.text.vocabulary import NEVER_WRITTEN
 from guji_hf.engines.ct2 import Ct2Engine
 from guji_hf.engines.folder import BUNDLED, ModelFolder
 from guji_hf.engines.pytorch import load_model
@@ -96,6 +98,25 @@ def test_what_shares_a_batch_changes_nothing(model, folder, sources, beam, loopi
             (alone,) = engine.decode([source], beam)
             assert [(one.ids, one.finished) for one in together] == [(one.ids, not looping) for one in alone]
             assert np.allclose(together[0].attention, alone[0].attention, atol=1e-4)
+
+
+@pytest.mark.parametrize("beam", [1, 2, 5])
+def test_the_engine_finds_what_generate_does_and_scores_it_as_a_forced_pass_does(model, sources, beam, monkeypatch):
+    monkeypatch.setattr(torch_engine, "_ENCODED_AT_ONCE", 2)
+    engine, end = TorchEngine(model), model.config.eos_token_id
+    search = {"num_beams": beam, "num_return_sequences": beam, "early_stopping": True} if beam > 1 else {}
+    for source, hypotheses in zip(sources, engine.decode(sources, beam), strict=True):
+        expected = model.generate(pad([source]), suppress_tokens=NEVER_WRITTEN, **search).tolist()
+        assert [found.ids for found in hypotheses] == [ids[1 : ids.index(end)] for ids in expected]
+        for found in hypotheses:
+            loss = model(pad([source]), labels=pad([[*found.ids, end]])).loss
+            assert found.log_probability == pytest.approx(-loss.item(), abs=1e-4)
+            assert np.allclose(found.attention, engine.attention(source, found.ids), atol=1e-4)
+
+
+def test_bare_greedy_ids_are_those_of_a_full_decoding(model, sources):
+    engine, ordered = TorchEngine(model), sorted(sources, key=len, reverse=True)
+    assert engine.greedy(ordered) == [found.ids for (found,) in engine.decode(ordered, 1)]
 
 
 def test_a_gpu_without_cublas_12_is_named_in_one_line(folder, monkeypatch):

@@ -79,16 +79,22 @@ class Decoding:
         return done | self._in_halves({text: found for text, found in done.items() if found.flags})
 
     def _search(self, prompts: Collection[str]) -> dict[str, Rendering]:
-        """Decode; then search more widely for the failures; then pin down what they still lose."""
+        """Decode; then pin down what the failures lose; then search more widely, without pins and with them.
+
+        Pins come first: they mend most failures, at a third of a wide search's cost.
+        """
         best = self._attempt(dict.fromkeys(prompts, ()), self.beam)
         careful = max(_CAREFUL_BEAM, self.beam)
-        for pinning in (False, True):
+        tried: set[tuple[str, tuple[str, ...], int]] = {(prompt, (), self.beam) for prompt in prompts}
+        for pinning, beam in ((True, self.beam), (False, careful), (True, careful)):
             failed = {
                 prompt: tuple(self.checker.to_pin(prompt, found.text)) if pinning else ()
                 for prompt, found in best.items()
                 if found.flags
             }
-            retried = self._attempt({prompt: pins for prompt, pins in failed.items() if pins or not pinning}, careful)
+            untried = {prompt: pins for prompt, pins in failed.items() if (prompt, pins, beam) not in tried}
+            tried.update((prompt, pins, beam) for prompt, pins in untried.items())
+            retried = self._attempt(untried, beam)
             best |= {prompt: found for prompt, found in retried.items() if found.badness < best[prompt].badness}
         return best
 

@@ -53,7 +53,7 @@ class TorchEngine:
         device, longest = self.model.device, len(sources[0])
         source = torch.tensor([ids + [PAD_ID] * (longest - len(ids)) for ids in sources], device=device)
         size = _ENCODED_AT_ONCE if device.type == "cpu" else len(sources)
-        widths = (max(map(len, part)) for part in batched(sources, size))  # noqa: B911 - Python 3.12 has no `strict`
+        widths = (max(map(len, part)) for part in batched(sources, size))
         parts = (part[:, :width] for part, width in zip(source.split(size), widths, strict=True))
         states = (self.model.encoder(part, part != PAD_ID)[0] for part in parts)
         memory = torch.cat([functional.pad(own, (0, 0, 0, longest - own.shape[1])) for own in states])
