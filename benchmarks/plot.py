@@ -6,14 +6,17 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
+Curve = Mapping[int, tuple[float, float]]  # lines a second and BLEU, for each beam
 
-def draw(ours: Mapping[int, tuple[float, float]], peers: Mapping[str, float], copying: float, file: Path) -> None:
-    """`ours` has lines a second and BLEU for each beam. The peers have random weights, and so only a speed."""
+
+def draw(ours: Mapping[str, Curve], peers: Mapping[str, float], copying: float, file: Path) -> None:
+    """`ours` has a curve for each model. The peers have random weights, and so only a speed."""
     figure = Figure(figsize=(7, 3.8), layout="constrained")
     axes = figure.subplots()
-    axes.plot(*zip(*ours.values(), strict=True), "o-", color="firebrick", label="guji translate --lines")
-    for beam, point in ours.items():
-        axes.annotate(f"beam {beam}", point, xytext=(0, 7), textcoords="offset points", ha="center", fontsize=8)
+    for model, curve in ours.items():
+        axes.plot(*zip(*curve.values(), strict=True), "o-", label=f"--model {model}")
+        for beam, point in curve.items():
+            axes.annotate(f"beam {beam}", point, xytext=(0, 7), textcoords="offset points", ha="center", fontsize=8)
     axes.axhline(copying, color="black", linestyle=":", label="copying the source")
     for name, speed in peers.items():
         axes.axvline(speed, color="grey", linewidth=0.8)
@@ -22,5 +25,5 @@ def draw(ours: Mapping[int, tuple[float, float]], peers: Mapping[str, float], co
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.margins(0.12)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    figure.legend(loc="outside upper center", ncols=3, frameon=False)
     figure.savefig(file, dpi=110)

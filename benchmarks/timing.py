@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -15,6 +15,12 @@ GUJI = str(Path(sys.executable).with_name("guji"))
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # at the peak
+
+
+def evenly(lines: Sequence[str], most: int) -> list[str]:
+    """All the lines, or `most` of them at even distances."""
+    count = min(most, len(lines))
+    return [lines[number * len(lines) // count] for number in range(count)]
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
