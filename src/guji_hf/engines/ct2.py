@@ -21,7 +21,7 @@ from .cache import HEAD_FILE, converted_files
 from .folder import ModelFolder
 from .weights import Weights
 
-_BATCH_HYPOTHESES = 64
+_BATCH_HYPOTHESES, _BATCH_TOKENS = 64, 1_200
 _BATCH_WINDOWS = 8
 _MOST_WORKERS = 8
 
@@ -32,7 +32,8 @@ class Ct2Engine:
         self._translator = _in_each_process(lambda: _load_translator(folder, device, precision))
 
     def decode(self, sources: Sequence[list[int]], beam: int) -> list[list[Hypothesis]]:
-        return by_length(sources, max(1, _BATCH_HYPOTHESES // beam), lambda batch: self._start(batch, beam))
+        size, tokens = max(1, _BATCH_HYPOTHESES // beam), _BATCH_TOKENS // beam
+        return by_length(sources, size, lambda batch: self._start(batch, beam), tokens=tokens)
 
     def _start(self, sources: list[list[int]], beam: int) -> Iterator[list[Hypothesis]]:
         pending = self._search(sources, beam, longest_output(sources[0]))

@@ -1,6 +1,7 @@
 """One stored part of a model: its manifest and weights and, for a network, its config and vocabulary."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,9 +35,9 @@ class StoredWeights:
             stored = load_weights(self.path / self.file, *(self.prefix + prefix for prefix in prefixes or [""]))
         return {name.removeprefix(self.prefix): weight for name, weight in stored.items()}
 
-    def fingerprint(self) -> str:
+    def fingerprint(self, digest: Callable[[Path], str] = digest_of) -> str:
         with explained(f"Cannot read the model in {self.path}", CURE):
-            return self.prefix + "".join(map(digest_of, weight_files(self.path / self.file)))
+            return self.prefix + "".join(map(digest, weight_files(self.path / self.file)))
 
 
 @dataclass(frozen=True)

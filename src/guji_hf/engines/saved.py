@@ -1,13 +1,14 @@
 """A translator as transformers or PEFT saves it after training: weights, and little else."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from ..core.errors import GujiError
+from ..core.overwriting import digest_of
 from ..core.text.vocabulary import VOCABULARY_FILES, Vocabulary
 from .folder import ModelFolder, StoredWeights, read_config
 from .weights import Weights
@@ -41,8 +42,8 @@ class AdaptedTranslator(ModelFolder):
                 weight += self.gain * up @ down
         return merged
 
-    def fingerprint(self) -> str:
-        return f"{self.base.fingerprint()} {self.gain} {super().fingerprint()}"
+    def fingerprint(self, digest: Callable[[Path], str] = digest_of) -> str:
+        return f"{self.base.fingerprint(digest)} {self.gain} {super().fingerprint(digest)}"
 
 
 def open_saved(path: Path, bundled: Iterable[ModelFolder]) -> ModelFolder:
