@@ -87,7 +87,7 @@ def test_mistakes_get_one_line(tmp_path):
 def test_a_damaged_or_unwritable_cache_is_harmless(translator, tmp_path):
     expected = translator.translate(TEXT).text
     guji("translate", TEXT, GUJI_CACHE=str(tmp_path))
-    (cached,) = tmp_path.iterdir()
+    (cached,) = tmp_path.glob("*.zip")
     cached.write_bytes(cached.read_bytes()[:-100_000])
     assert guji("translate", TEXT, GUJI_CACHE=str(tmp_path)).stdout == expected
     assert guji("translate", TEXT, GUJI_CACHE=str(cached / "under a file")).stdout == expected
