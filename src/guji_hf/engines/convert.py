@@ -34,13 +34,18 @@ def convert_translator(weights: Weights, config: Config, tokens: Sequence[str], 
         user.weight = table.copy()  # quantising overwrites it
     decoder.projection.bias = weights["output_bias"]
     if stack is _bert_stack:
-        decoder.projection.weight = table @ weights["decoder.output_map.weight"]
-        decoder.projection.bias = weights["output_bias"] + table @ weights["decoder.output_map.bias"]
+        decoder.projection.weight = _product(table, weights["decoder.output_map.weight"])
+        decoder.projection.bias = weights["output_bias"] + _product(table, weights["decoder.output_map.bias"])
 
     spec = TransformerSpec(encoder, decoder)
     spec.register_source_vocabulary(list(tokens))
     spec.register_target_vocabulary(list(tokens))
     _save(spec, config, folder, precision)
+
+
+def _product(left: NDArray[np.float32], right: NDArray[np.float32]) -> NDArray[np.float32]:
+    """In float32 the rounding would follow the number of threads, and some translations in int8 with it."""
+    return (left.astype(np.float64) @ right).astype(np.float32)
 
 
 def _folded(weights: Weights, config: Config) -> NDArray[np.float32]:
@@ -49,7 +54,7 @@ def _folded(weights: Weights, config: Config) -> NDArray[np.float32]:
     own = {name.removeprefix(prefix): weight for name, weight in weights.items() if name.startswith(prefix)}
     if "fusion.weight" not in own:
         joined = np.concatenate([own["skipgram"], own["bert"]], axis=1)
-        return joined @ own["projection.weight"].T + own.get("learned.weight", 0)
+        return _product(joined, own["projection.weight"].T) + own.get("learned.weight", 0)
     with needs_extra("hf"):
         from .pytorch import embedding_table
     return embedding_table(own, config)
