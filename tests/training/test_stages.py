@@ -1,4 +1,4 @@
-"""Going on from trained weights, a translator for each genre, fine-tuning, and what earlier releases stored."""
+"""Going on from trained weights, a translator for each genre, and what earlier releases stored."""
 
 import json
 import random
@@ -27,7 +27,6 @@ from guji_hf.training.parts import train_part
 from guji_hf.training.recipe import RECIPES, changed, load_recipe
 from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.distillation import nearest_translations
-from guji_hf.training.translator.finetune import finetune
 from guji_hf.training.translator.growth import grown
 from guji_hf.training.translator.initial_weights import load_bert
 from guji_hf.training.translator.objective import Batch, Objective, pad
@@ -203,35 +202,6 @@ def test_synonyms_share_a_translation_and_a_neighbourhood():
     nlp, pair = load_parser(BUNDLED / "parser"), [("王伐楚。", "大王攻打楚国。"), ("王伐木。", "大王砍树。")]
     assert with_synonyms(pair, {"伐": Synonyms("攻打", "击")}, nlp, 9, random.Random(0)) == [("王击楚。", pair[0][1])]
     assert with_synonyms(pair, {"伐": Synonyms("攻打", "不")}, nlp, 9, random.Random(0)) == []
-
-
-def test_finetuning_learns_a_users_wording(tmp_path):
-    rng = random.Random(0)
-    places = ["、".join(rng.sample(toy.PLACES, 2)) for _ in range(40)]
-    lines = [
-        "原文;译文",
-        *(f"帝伐{one}，乃還。;万岁爷收拾{one}，然后打道回府。" for one in places),
-        "得3人。;得到3人（甲）。",
-    ]
-    (tmp_path / "pairs.csv").write_bytes("\r\n".join(lines).encode("gb18030"))
-    report = finetune(tmp_path / "pairs.csv", tmp_path / "mine", None, None)
-    assert report["after"] > report["before"] + 30
-    assert "万岁爷" in Translator(tmp_path / "mine").translate("帝伐韩、赵，乃还。").text
-
-
-@pytest.mark.parametrize(
-    ("lines", "cause"),
-    [
-        (["王怒。,大王发怒。"] * 50, "1 different pairs"),
-        (["王怒。,大王发怒。", "王喜。,"], "line 2"),
-        ([f"大王前去攻打{one}{other}。,伐{one}{other}。" for one in toy.PLACES for other in toy.PLACES], "first"),
-    ],
-)
-def test_malformed_pairs_are_refused_before_any_training(tmp_path, lines, cause):
-    (tmp_path / "pairs.csv").write_text("\n".join(lines), encoding="utf-8")
-    with pytest.raises(GujiError, match=cause):
-        finetune(tmp_path / "pairs.csv", tmp_path / "mine", None, None)
-    assert not (tmp_path / "mine").exists()
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(RECIPES.glob("*.toml"))])

@@ -10,7 +10,6 @@ from typing import Any
 from ...core.errors import GujiError
 from ...core.pipeline.components import SHARED, DecodingSettings
 from ...core.pipeline.splitter import Splitter
-from ...core.stages.routing import GENRES
 from ...core.storage import check_replaceable
 from ...core.text.characters import CLOSE_QUOTE, OPEN_QUOTE, PLACEHOLDERS, han_only
 from ...core.text.reading import NOTE, WORD
@@ -19,24 +18,24 @@ from ...core.text.units import blocks_of
 from ...documents.table import read_rows
 from ...engines.pytorch import load_model, store_model
 from ...evaluation.bleu import character_bleu
+from ...evaluation.general import GeneralSentence, replayed_sources, scored_pairs
 from ...translator import Translator
-from ..loop import start_accelerator
-from ..recipe import Schedule, load_recipe
-from .batches import Row, TrainingPairs
-from .fitting import fit_translator
+from .adaptation import adapt
+from .batches import Row
 
 log = logging.getLogger(__name__)
 FEWEST_PAIRS = 20
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 500
 _LONGEST_SOURCE = 300
-_BATCH_TOKENS = 1000
-_PASSES, _FEWEST_STEPS, _MOST_STEPS = 4, 20, 600
-_LEARNING_RATE = 1.2e-3
-_BERT_RATES = {"learning_rate": 1e-4, "pretrained_learning_rate": 4e-5}  # a quarter of those that trained it
+_WATCHED_STRIDE = 2  # drift is measured several times, and half of the general pairs tell it well enough
 
 
-def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> dict[str, Any]:
-    """Return the numbers of pairs, and BLEU on the held-out ones before and after."""
+def finetune(file: Path, output: Path, base: str | None, steps: int | None, specialise: bool = False) -> dict[str, Any]:
+    """Store in `output` the translator `base`, adapted to the pairs in `file`.
+
+    Unless it is to `specialise`, it is held to what it made of general text. Return the numbers of pairs, BLEU before
+    and after on the held-out ones and on the bundled general ones, and the share of the training that is kept.
+    """
     check_replaceable(output, "translator")
     translator = Translator(base, memory=False)
     folder = translator.stored.translators.get(SHARED)
@@ -52,38 +51,39 @@ def finetune(file: Path, output: Path, base: str | None, steps: int | None) -> d
             raise GujiError(f"Most pairs in {file} are {reason}. Give one sentence in each row.")
         log.warning("guji: %d pairs are left out as %s.", skipped, reason)
 
-    def held_out_bleu(judged: Translator) -> float:
-        outputs = [found.text for found in judged.translate_each([source for source, _ in held_out], context=False)]
-        wanted = [target for _, target in held_out]
+    def bleu(outputs: Sequence[str], wanted: Sequence[str]) -> float:
         return round(character_bleu(*([vocabulary.normalise(text) for text in side] for side in (outputs, wanted))), 2)
 
-    recipe, fullness = load_recipe("default"), DecodingSettings.from_manifest(folder.manifest).fullness
-    # Every pair is shown under every tag, so that the new wording holds whatever the router decides.
-    tagged = [row._replace(genre=genre) for row in rows for genre in GENRES]
-    mix = recipe.translator.mix.model_copy(update={"genre_tag_share": 0.8})
-    pairs = TrainingPairs(tagged, vocabulary, mix, _BATCH_TOKENS, recipe.seed, fullness=fullness)
-    steps = steps or min(_MOST_STEPS, max(_FEWEST_STEPS, _PASSES * len(pairs) // len(GENRES)))
-    rates: dict[str, Any] = {"learning_rate": _LEARNING_RATE, "matrix_learning_rate": _LEARNING_RATE}
-    if folder.config.get("backbone") == "bert":
-        rates = _BERT_RATES
-    schedule = Schedule(steps=steps, warmup_steps=steps // 20, decay_share=0.7, validate_every_steps=steps, **rates)
-    settings = recipe.translator.model_copy(update={"schedule": schedule, "sampled_tokens": 0, "drop_worst_share": 0})
+    def scores(judged: Translator, when: str) -> list[Row]:
+        """Put both scores into the report, and return the general sentences as they were translated."""
+        log.info("guji: scoring the model %s training ...", when)
+        own = [found.text for found in judged.translate_each([source for source, _ in held_out], context=False)]
+        translated = _translated(judged, general)
+        report[when] = bleu(own, [target for _, target in held_out])
+        report[f"general_{when}"] = bleu([row.target for row in translated], [pair.target for pair in general])
+        return translated
 
-    model = load_model(folder)
-    report: dict[str, Any] = {
-        "trained": len(given) - skipped,
-        "held_out": len(held_out),
-        "before": held_out_bleu(translator),
-    }
+    general = scored_pairs()
+    report: dict[str, Any] = {"trained": len(given) - skipped, "held_out": len(held_out)}
+    watched = scores(translator, "before")[::_WATCHED_STRIDE]
+    replayed, watched = ([], []) if specialise else (_translated(translator, replayed_sources()), watched)
+    del translator  # a large one's memory is better spent on training
+
+    model, fullness = load_model(folder), DecodingSettings.from_manifest(folder.manifest).fullness
     outdated = ("format", "version", "validation", "sharpness")
     facts = {key: value for key, value in folder.manifest.items() if key not in outdated}
     with TemporaryDirectory() as scratch:
         run = Path(scratch)
-        fit_translator("finetune", model, pairs, [], settings, {}, start_accelerator(recipe.precision, run), run)
+        report["kept_share"] = adapt(model, vocabulary, fullness, rows, replayed, watched, steps, run)
         store_model(run / "translator", "translator", model, model.config, vocabulary, facts)
-        report["after"] = held_out_bleu(Translator(run / "translator", memory=False))
+        scores(Translator(run / "translator", memory=False), "after")
     store_model(output, "translator", model, model.config, vocabulary, facts | {"finetuned": report})
     return report
+
+
+def _translated(translator: Translator, general: Sequence[GeneralSentence]) -> list[Row]:
+    outputs = translator.translate_each([one.source for one in general], context=False)
+    return [Row(one.source, found.text, one.genre) for one, found in zip(general, outputs, strict=True)]
 
 
 def _split(pairs: Sequence[tuple[str, str]], file: Path) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
