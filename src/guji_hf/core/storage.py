@@ -32,6 +32,7 @@ FORMAT_VERSIONS = {
     "dictionary": 1,
     "memory": 1,
     "language": 1,
+    "general": 1,
 }
 # Left over from an earlier model, these would be taken for the new one's.
 _READ_IF_THERE = ("results.json", "model.safetensors", "parser")

@@ -1,4 +1,4 @@
-"""Fit a translator to pairs. Training from the corpus, fine-tuning and the paper's experiments all come here."""
+"""Fit a translator to pairs. Training from the corpus and the paper's experiments both come here."""
 
 from collections.abc import Sequence
 from functools import partial
