@@ -1,6 +1,7 @@
 """An export in the hands of a user of transformers, Seq2SeqTrainer and PEFT."""
 
 import json
+import os
 
 import pytest
 import torch
@@ -100,3 +101,22 @@ def test_a_used_translator_can_be_pickled_and_mapped_over_a_dataset_in_two_proce
     alone, copied, mapped = json.loads(done.stdout)
     assert alone == copied == mapped
     assert "可汗" in alone[0] and alone[1] == "王停下了。"
+
+
+FORKED = """
+import gc, os, signal
+from guji_hf import Translator
+translator = Translator("fast")
+translator.translate("单于闻之大怒引兵而去")
+if child := os.fork():
+    print(os.waitpid(child, 0)[1])
+else:
+    signal.alarm(30)
+    del translator
+    gc.collect()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="forks")
+def test_a_forked_process_can_drop_a_used_translator():
+    assert python("-c", FORKED).stdout == "0\n"

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from itertools import chain
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import ctranslate2
 import numpy as np
@@ -24,6 +25,7 @@ from .weights import Weights
 _BATCH_HYPOTHESES, _BATCH_TOKENS = 64, 1_200
 _BATCH_WINDOWS = 8
 _MOST_WORKERS = 8
+_LOADERS: WeakSet[Any] = WeakSet()
 
 
 class Ct2Engine:
@@ -115,8 +117,19 @@ class Ct2PauseModel:
 def _in_each_process[Model](load_model: Callable[[], Model]) -> Callable[[], Model]:
     """Load the model now, and again in a forked process: that inherits it without its threads."""
     loaded = cache(lambda _process: load_model())
+    _LOADERS.add(loaded)
     loaded(os.getpid())
     return lambda: loaded(os.getpid())
+
+
+def _keep_inherited() -> None:
+    """Freeing an inherited model, even at exit, would wait for ever on threads that this process does not have."""
+    for loader in _LOADERS:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(loader))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_keep_inherited)
 
 
 def _load_translator(folder: ModelFolder, device: str, precision: str) -> Any:
