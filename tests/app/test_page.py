@@ -248,7 +248,8 @@ def test_the_keyboard_alone_is_enough(page):
     expect(page.locator(".tree")).to_contain_text("止")
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_everything_fits_and_passes_axe(page, size, scheme):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
