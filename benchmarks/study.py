@@ -1,6 +1,9 @@
-"""Notes and pinyin without the memory, against the anthology's own: python benchmarks/study.py PIECES.txt NOTES.tsv
+"""Notes and pinyin without the memory, against the anthology's own.
 
-PIECES.txt has school pieces of the anthology. NOTES.tsv gets a seeded sample of noted words, to be labelled.
+    python benchmarks/study.py PIECES.txt NOTES.tsv [MODEL]
+
+PIECES.txt has school pieces of the anthology. NOTES.tsv gets a seeded sample of noted words, to be labelled. The sample
+is the same for every MODEL, which is a name or a folder as `--model` takes it.
 """
 
 import random
@@ -16,7 +19,7 @@ from guji_hf import Translator
 from guji_hf.core.pipeline.text_pipeline import TextPipeline
 from guji_hf.core.results import Sentence
 
-SAMPLE = 100
+SAMPLE = 200
 
 
 def blanks(other: str) -> Any:
@@ -29,7 +32,7 @@ def as_served(_: TextPipeline, sentence: Sentence) -> Sentence:
 
 if __name__ == "__main__":
     text = Path(sys.argv[1]).read_text(encoding="utf-8")
-    translator = Translator(memory=False, notes=True, pinyin=True)
+    translator = Translator(sys.argv[3] if sys.argv[3:] else None, memory=False, notes=True, pinyin=True)
     ours = translator.translate(text).sentences
     pinyin = [syllable for sentence in ours for syllable in sentence.pinyin]
     notes = [(one.start + note.start, one.start + note.end, note) for one in ours for note in one.notes]
