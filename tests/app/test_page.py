@@ -87,6 +87,11 @@ def upload(page, selector, name, content):
     page.set_input_files(selector, {"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
 
+def passes_axe(page):
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+
+
 def test_pointing_at_a_word_gives_its_meaning_and_what_it_became(page, translator):
     read(page, SENTENCE)
     expect(page.locator(".words")).to_have_text(translator.translate(SENTENCE).text)
@@ -254,6 +259,7 @@ def test_everything_fits_and_passes_axe(page, size, scheme):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
     expect(page.locator("body.dark")).to_have_count(int(scheme == "dark"))
+    passes_axe(page)
     read(page, f"鴻門宴\n{LONG}\n{ANALECTS}")
     for control in ("#pinyin", "#notes", "#terms summary", "#memories summary", ".body .more", ".body .edit"):
         page.locator(control).first.tap()
@@ -263,5 +269,13 @@ def test_everything_fits_and_passes_axe(page, size, scheme):
     expect(page.locator("#card")).to_be_in_viewport(ratio=1)
     assert page.locator(".body .source").first.bounding_box()["width"] > 250
     assert page.evaluate("[...document.querySelectorAll('html, .tree')].every((e) => e.scrollWidth <= e.clientWidth)")
-    results = Axe().run(page)
-    assert not results.violations_count, results.generate_report()
+    passes_axe(page)
+
+    page.keyboard.press("Escape")
+    for control in ("#hide", "#language"):
+        page.tap(control)
+    upload(page, "#file", "a.pdf", b"%PDF-1.7")
+    expect(page.locator("#error")).to_be_visible()
+    page.tap("#download summary")
+    expect(page.locator(menu("text"))).to_be_visible()
+    passes_axe(page)
