@@ -63,6 +63,15 @@ def test_hard_words_get_notes_and_plain_ones_do_not(study):
     assert found.keys().isdisjoint("之不也而至")
 
 
+def test_an_elementary_word_gets_a_note_in_an_unusual_sense(study):
+    assert "每天" in glosses(study("日饮一斗。", "每天喝一斗。"))["日"]
+    assert "日" not in glosses(study("居三日。", "住了三天。"))
+
+
+def test_a_set_phrase_gets_one_note(study):
+    assert glosses(study("夙兴夜寐。", "早起晚睡。")) == {"夙兴夜寐": "早起晚睡"}
+
+
 def test_an_unsure_note_gives_two_senses(study, words):
     word = words("帝罢。")["罢"]
     assert not word.sure
