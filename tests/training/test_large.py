@@ -75,6 +75,16 @@ def test_both_sides_train_one_stored_stack(model, vocabulary):
     assert sum(name.endswith("widen.weight") for name in model.state_dict()) == 3
 
 
+def test_training_in_bf16_attends_as_translating_does(model, vocabulary):
+    source, labels = (
+        pad([vocabulary.encode_source(text, "auto", 0) for text in TEXTS]),
+        vocabulary.encode_targets(TEXTS),
+    )
+    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+        found = [model.train(mode)(source, labels=pad(labels)).logits.float().log_softmax(-1) for mode in (True, False)]
+    assert torch.allclose(*found, atol=0.1)
+
+
 def test_packed_weights_decode_alike_in_both_engines(model, vocabulary, tmp_path, monkeypatch):
     monkeypatch.setattr(weights, "_PACK_ABOVE", 300_000)
     monkeypatch.setattr(weights, "_WEIGHTS_IN_A_FILE", 300_000)

@@ -59,6 +59,10 @@ def _for_products(hidden: Tensor) -> Tensor:
     return hidden.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else hidden
 
 
+def _attention_weights(query: Tensor, key: Tensor, mask: Tensor) -> Tensor:
+    return ((query * query.shape[-1] ** -0.5) @ key.mT + mask).softmax(dim=-1)  # [B, H, T, S]
+
+
 class SelfAttention(Attention):
     def forward(self, hidden: Tensor, turns: Tensor | None, mask: Tensor, cache: Any = None, layer: int = 0) -> Tensor:
         hidden = _for_products(hidden)
@@ -67,6 +71,8 @@ class SelfAttention(Attention):
         value = self._split(self.value(hidden)).transpose(1, 2)
         if cache is not None:
             key, value = cache.self_attention_cache.update(key, value, layer)
+        if self.training and query.is_cpu and query.dtype == torch.bfloat16:  # where the fused kernel is half as fast
+            return self._join(_attention_weights(query, key, mask).to(value.dtype) @ value)
         return self._join(functional.scaled_dot_product_attention(query, key, value, mask))
 
 
@@ -83,7 +89,7 @@ class CrossAttention(Attention):
                 cache.is_updated[layer] = True
         # The hypotheses of a beam may share one copy of their source. They then ask as if they were its T tokens.
         query = self._split(self.query(hidden).reshape(len(key), -1, hidden.shape[-1])).transpose(1, 2)
-        weights = ((query * query.shape[-1] ** -0.5) @ key.mT + mask).softmax(dim=-1)  # [B, H, T, S]
+        weights = _attention_weights(query, key, mask)
         return self._join(weights.to(value.dtype) @ value).view(hidden.shape), weights
 
 
