@@ -33,7 +33,8 @@ class Hub(ThreadingHTTPServer):
     def environment(self, home, token="not-a-secret"):
         quiet = dict.fromkeys(("HF_HUB_DISABLE_XET", "HF_HUB_DISABLE_TELEMETRY"), "1")
         folders = {"HF_HOME": str(home), "HF_HUB_CACHE": str(home / "hub")}
-        return {"HF_ENDPOINT": self.url, "HF_TOKEN": token, "HF_HUB_OFFLINE": "0", **folders, **quiet}
+        connection = {"HF_ENDPOINT": self.url, "HF_HUB_OFFLINE": "0", "HF_HUB_ETAG_TIMEOUT": "60"}
+        return {"HF_TOKEN": token, **connection, **folders, **quiet}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -10,7 +10,9 @@ DAY_OF_MONTH = re.compile(
     rf"|(?<![{NUMERALS}])(?:(?:二?十|廿){_UNIT}?|三十|{_UNIT})[日曰]"
     rf"|(?:(?<=[月，])|^)(?:(?:二?十|廿){_UNIT}?|三十)(?=，)"
 )
-_FILLERS = re.compile("[有又零余馀多一]")
+_FILLERS = re.compile("[有又零余馀多]|分之")
+_SILENT_ONE = re.compile("(?<!十)一|一(?=[十百千])")
+_ZERO_FOR_NO_PLACE = re.compile(f"万零{_UNIT}千|千零{_UNIT}百|百零{_UNIT}十")
 
 
 def guesses_day(source: str, target: str) -> bool:
@@ -23,8 +25,8 @@ def guesses_day(source: str, target: str) -> bool:
 
 
 def changes_figure(source: str, target: str) -> bool:
-    """Whether either side has a figure of two numerals or more that the other lacks."""
-    return any(
+    """Whether either side has a figure of two numerals or more that the other lacks, or the target a stray 零."""
+    return any(stray not in source for stray in _ZERO_FOR_NO_PLACE.findall(target)) or any(
         _plain(figure) not in _plain(other)
         for side, other in ((source, target), (target, source))
         for figure in FIGURE.findall(side)
@@ -32,5 +34,5 @@ def changes_figure(source: str, target: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Make 二十有三 and 二十三, 百二十 and 一百二十, 二千 and 两千 compare equal."""
-    return _FILLERS.sub("", text.replace("两", "二"))
+    """Make 二十有三 and 二十三, 百二十 and 一百二十, 二千 and 两千, 十一 and 十分之一 compare equal."""
+    return _SILENT_ONE.sub("", _FILLERS.sub("", text.replace("两", "二")))
