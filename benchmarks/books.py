@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import GUJI, cost
+from timing import GUJI, MODELS, cost
 
 STRIDES = {"fast": 1, "best": 10}
 
@@ -24,8 +24,8 @@ def measure(model: str, text: str) -> None:
 
 
 if __name__ == "__main__":
-    for model, stride in STRIDES.items():
+    for model in MODELS:
         cost(GUJI, "translate", "--model", model, "--no-memory", "学而时习之")  # fills the cache
         for wanted in map(int, sys.argv[2:]):
             with Path(sys.argv[1]).open(encoding="utf-8") as whole:
-                measure(model, "".join(whole.read(wanted).splitlines(keepends=True)[::stride]))
+                measure(model, "".join(whole.read(wanted).splitlines(keepends=True)[:: STRIDES[model]]))

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from timing import GUJI, cost, evenly, seconds
+from timing import GUJI, MODELS, cost, evenly, seconds
 
 SENTENCE = "学而时习之，不亦说乎？"
 PLOT = Path(__file__).parents[1] / "docs" / "speed.png"
@@ -77,7 +77,7 @@ def libraries(model: str, lines: Sequence[str]) -> None:
     translator = Translator(model, memory=False)
     warm(f"{model}\tTranslator.translate_each", lambda texts: list(translator.translate_each(texts)), lines)
     warm(f"{model}\tAutoModel", partial(two_stage_model(translator.stored).translate, memory=False), lines)
-    if model == "best":
+    if model == MODELS[-1]:
         warm("the router", partial(evidence, translator.components.genre_model), lines)
         warm("the full classifier", partial(evidence, translator.full_classifier), lines)
 
@@ -100,21 +100,21 @@ def main(lines: Sequence[str], references: Sequence[str], scratch: Path) -> None
     floor = median(cost(sys.executable, "-c", "import ctranslate2, tokenizers").seconds for _ in range(5))
     print(f"import ctranslate2, tokenizers\t{floor:.2f} s")
     runs = {}
-    for model, trial in TRIALS.items():
+    for model in MODELS:
         launches(model, floor)
-        runs[model] = commands(model, evenly(lines, trial.lines), scratch)
-    for model, trial in TRIALS.items():
-        libraries(model, evenly(lines, trial.warm_lines))
+        runs[model] = commands(model, evenly(lines, TRIALS[model].lines), scratch)
+    for model in MODELS:
+        libraries(model, evenly(lines, TRIALS[model].warm_lines))
     rates = peers(lines)
 
     from plot import draw
 
     from guji_hf.evaluation.bleu import character_bleu
 
-    ours: dict[str, dict[int, tuple[float, float]]] = {model: {} for model in TRIALS}
-    for model, trial in TRIALS.items():
+    ours: dict[str, dict[int, tuple[float, float]]] = {model: {} for model in MODELS}
+    for model in MODELS:
         for beam, (rate, output) in runs[model].items():
-            score = character_bleu(output, evenly(references, trial.lines))
+            score = character_bleu(output, evenly(references, TRIALS[model].lines))
             ours[model][beam] = rate, score
             print(f"{model}\tbeam {beam}\t{rate / rates[PEER]:.2f}x the peer\tBLEU {score:.1f} on {len(output)} lines")
     draw(ours, rates, character_bleu(lines, references), PLOT)

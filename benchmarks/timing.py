@@ -10,6 +10,8 @@ from statistics import median
 from typing import NamedTuple
 
 GUJI = str(Path(sys.executable).with_name("guji"))
+# Where no large translator is bundled, both names mean the small one.
+MODELS = ["fast", "best"] if (Path(__file__).parents[1] / "src/guji_hf/bundled/large").exists() else ["fast"]
 
 
 class Cost(NamedTuple):
