@@ -12,4 +12,6 @@ def test_a_string_counts_once_for_each_pair_that_has_it():
 def test_what_is_copied_is_a_name_and_what_is_added_is_a_word():
     tables = {}
     exec(as_module(["楚王，常济河，召昉，欲之。"] * 20, ["楚王，常常渡过黄河，召昉，主张如此。"] * 20), tables)
-    assert (tables["NAMES"], tables["WORDS"], tables["KEPT"]) == ({"楚王"}, {"常常", "主张"}, {"昉"})
+    dynasties = {name for name in tables["NAMES"] if name[0] in "前后北南东西"}
+    assert {"北周", "东晋"} <= dynasties  # though no pair has them
+    assert (tables["NAMES"] - dynasties, tables["WORDS"], tables["KEPT"]) == ({"楚王"}, {"常常", "主张"}, {"昉"})

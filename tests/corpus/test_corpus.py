@@ -173,6 +173,21 @@ def test_a_name_is_cut_back_to_the_source_or_else_the_pair_fails(source, target,
     assert (None if failed else pair.target) == repaired
 
 
+def test_a_surname_that_is_also_a_word_goes_only_from_a_name():
+    story = [
+        ("关羽至。", "关羽到了。"),
+        ("羽退。", "关羽退走。"),
+        ("权击羽。", "权攻打关羽。"),
+        ("羽死。", "关羽死了。"),
+    ]
+    apart = [("是。", "是。")] * 9
+    scenery = [("白云起。", "白云升起。"), *apart, ("云散。", "白云散去。"), *apart] * 3
+    chapters = [chapter(*story), chapter(*scenery)]
+    repair_names(chapters)
+    assert [pair.target for pair in chapters[0]] == ["关羽到了。", "羽退走。", "权攻打羽。", "羽死了。"]
+    assert [pair.target for pair in chapters[1]] == [target for _, target in scenery]
+
+
 def test_look_alikes_are_corrected_and_translations_are_not():
     texts = [
         *[("过泗。", "渡过泅。"), ("至泗州。", "到泅州。"), ("赐谥文。", "赐谧文。"), ("琅邪人。", "琅笽人。")],

@@ -79,13 +79,14 @@ def _strings(texts: Sequence[str]) -> NDArray[np.int64]:
 def _names(uses: Mapping[str, Uses]) -> Iterator[str]:
     """The surer the dictionary or its shape makes a name, the more often translators may have added it."""
     passes = {word[:2] for word, (_, tag) in entries().items() if word[2:] == "关" and tag.startswith("n")}
+    yield from filter(_DYNASTY.fullmatch, entries())  # the repair leaves too few of some to count
     for two, own in uses.items():
         if len(two) < 2 or own.target < _FAMOUS_USES:
             continue
         copied, tag = own.both / own.target, entry(two).tag
         personal = bool(_SURNAME.match(two)) or is_rare(two[0])
         if _DYNASTY.fullmatch(two):
-            least = 0.0 if tag else 0.1
+            least = 0.1
         elif (two in passes and not tag) or _KING.fullmatch(two):
             least = 0.25
         elif _RULER_OR_STATE.fullmatch(two) or two in COMPOUND_SURNAMES:

@@ -31,6 +31,7 @@ _SHAPES: dict[Kind, re.Pattern[str]] = {
     "state": re.compile(f"{_DYNASTY}|[{STATES}][国军朝]"),
 }
 _SURNAME = re.compile(SURNAME)
+_EVERYDAY_NAME = re.compile(f"[{EVERYDAY_WORDS}][^{NOT_GIVEN_NAMES}]")
 _FULL_NAME = re.compile(f"(?=({SURNAME})([{HAN}]{{1,2}}))")
 _PRESENTED = re.compile(f"(?<![{HAN}])([{HAN}]{{2}})(?:曰|者，)")
 _NO_SECOND = NOT_GIVEN_NAMES + "问怒笑叹对谓答言谏辞谢喜惊乃因又复亦遂奏之"  # 珪问曰 presents no 珪问
@@ -43,6 +44,7 @@ _NO_NAME = re.compile(
 _EVERYWHERE = 0.01  # no place is named in this share of all lines
 _NEARBY = 4  # lines
 _BURSTS = 0.4  # the share of a name's additions that have it nearby
+_SURE_BURSTS = 0.7  # the same where the surname is an everyday word: 关羽 is a name, and 白云 is not
 _FEW_CHAPTERS, _SOME_CHAPTERS = 6, 40
 
 
@@ -64,7 +66,10 @@ def famous_names(chapters: Sequence[Sequence[Pair]], people: Iterable[str]) -> L
     sources, targets = "\n".join(pair.source for pair in pairs), "\n".join(pair.target for pair in pairs)
     known = [name for name, count in Counter(people).items() if count > 1]
     known += [name for name in _PRESENTED.findall(sources) if is_rare(name[0]) and name[1] not in _NO_SECOND]
-    proposed = Lexicon({**dict.fromkeys(set(known) - entries().keys(), "person"), **_proposals(targets)})
+    likely: dict[str, Kind] = {**dict.fromkeys(set(known) - entries().keys(), "person"), **_proposals(targets)}
+    doubtful = {word for word, (_, tag) in entries().items() if tag == "nr" and _EVERYDAY_NAME.fullmatch(word)}
+    doubtful -= likely.keys()
+    proposed = Lexicon({**likely, **dict.fromkeys(doubtful, "person")})
     lines: dict[str, list[int]] = defaultdict(list)
     for number, pair in enumerate(pairs):
         for name in proposed.find(pair.target):
@@ -79,6 +84,10 @@ def famous_names(chapters: Sequence[Sequence[Pair]], people: Iterable[str]) -> L
         prose = [number for number in where if pairs[number].book != VERSE_BOOK]
         bursts = sum(bisect_right(prose, at + _NEARBY) - bisect_left(prose, at - _NEARBY) > 1 for at in prose)
         if not copied and 0 < entry(name).uses <= 3:  # a scrap such as 魏国攻
+            continue
+        if name in doubtful:
+            if copied and bursts > max(2, _SURE_BURSTS * len(prose)):
+                kinds.setdefault(name, kind)
             continue
         surnamed = kind == "person" and (name[0] in PLAIN_SURNAMES or name[:2] in COMPOUND_SURNAMES)
         surely = (surnamed or kind == "ruler") and len(name) > 2 and copied
