@@ -5,6 +5,7 @@ import pickle
 import random
 import re
 import shutil
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -26,6 +27,7 @@ from guji_hf.training.rebuild import rebuild
 from guji_hf.training.recipe import BertArchitecture, changed, load_recipe
 from guji_hf.training.translator.batches import Epoch, Row, TrainingPairs
 from guji_hf.training.translator.from_bert import translator_from_bert
+from guji_hf.training.translator.growth import grown
 from guji_hf.training.translator.objective import pad
 from guji_hf.training.translator.pauses import bare_and_marks
 from guji_hf.training.translator.rows import mixed_rows
@@ -221,6 +223,21 @@ def test_a_rebuild_trains_the_large_translator_and_teaches_the_rest_from_it(rebu
     }
     assert facts["classifier"]["shares_encoder"]
     assert Translator(tmp_path / "bundled/large", engine="torch").classify("晏伐齐，克之。").probability >= 0.5
+
+
+def test_the_last_stage_samples_the_corpus_and_keeps_the_whole_anthology(vocabulary):
+    books = {"史记": "historical", "庄子": "non-historical", "anthology": "non-historical"}
+    rows = [Row(f"伐{place}。", f"攻打{place}。", genre, book) for book, genre in books.items() for place in "齐楚燕赵"]
+    mix = load_recipe("large-last").translator.mix.model_copy(update={"pairs_per_genre": 3, "added_names": True})
+    mixed = mixed_rows(rows, mix, vocabulary, None, None, 0)
+    assert Counter(row.book for row in mixed) == {"史记": 3, "庄子": 3, "anthology": 8}
+
+
+def test_a_stage_can_add_the_pause_head_and_drop_it_again(model):
+    plain = BertArchitecture(backbone="bert", shared_layers=[0, 2], dropout=0)
+    with_head = grown(model, plain.model_copy(update={"has_pause_head": True}))
+    assert with_head.pause_head is not None
+    assert grown(with_head, plain).state_dict().keys() == model.state_dict().keys()
 
 
 def test_the_large_recipe_leaves_out_targets_that_add_a_name(vocabulary):

@@ -21,7 +21,7 @@ def grown(model: GujiTranslatorModel, architecture: Architecture | BertArchitect
     """A new layer is a copy of the next trained one, and writes nothing at first. So does a new neuron."""
     old, wanted = model.config, architecture.model_dump(exclude_defaults=True)
     if old.backbone == wanted.get("backbone") == "bert":
-        return _with_fewer_layers(model, wanted)
+        return _with_fewer_layers(model, architecture.model_dump())
     for key, value in ({"backbone": "narrow"} | wanted).items():
         is_free = key == "dropout" or (key.endswith("_layers") and getattr(old, key) > 1)
         if not is_free and (value < getattr(old, key) if key == "feed_forward_size" else value != getattr(old, key)):

@@ -57,8 +57,10 @@ def mixed_rows(
     if not mix.added_names:
         rows = [row for row in rows if not list(unsupported_names(row.source, row.target))]
     if mix.pairs_per_genre:
-        sides = ([row for row in rows if (row.genre == "historical") == side] for side in (True, False))
-        rows = [row for side in sides for row in rng.sample(side, min(len(side), mix.pairs_per_genre))]
+        corpus = [row for row in rows if row.book != ANTHOLOGY_SPLIT]
+        sides = ([row for row in corpus if (row.genre == "historical") == side] for side in (True, False))
+        rows = [row for row in rows if row.book == ANTHOLOGY_SPLIT]
+        rows += [row for side in sides for row in rng.sample(side, min(len(side), mix.pairs_per_genre))]
     others = mix.non_historical_repeats
     repeats = {
         "historical": 1,
