@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import torch
 import toy
-from commands import python
+from commands import ROOT, python
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from guji_hf import GujiError, Translator
@@ -223,6 +223,15 @@ def test_a_rebuild_trains_the_large_translator_and_teaches_the_rest_from_it(rebu
     }
     assert facts["classifier"]["shares_encoder"]
     assert Translator(tmp_path / "bundled/large", engine="torch").classify("晏伐齐，克之。").probability >= 0.5
+
+
+def test_the_checkpoint_translates_and_fits_the_long_run():
+    translator = Translator(ROOT / "checkpoints/large")
+    assert re.fullmatch("皇[帝上]听.*派.*杀.*。", translator.translate("帝闻之，大怒，遣使杀之。").text)
+    assert (
+        translator.stored.first_translator.config["shared_layers"]
+        == load_recipe("large").translator.model.shared_layers
+    )
 
 
 def test_the_last_stage_samples_the_corpus_and_keeps_the_whole_anthology(vocabulary):
